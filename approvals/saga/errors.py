@@ -1,0 +1,35 @@
+"""Why a request was refused. Nothing is stored when one of these is raised."""
+
+
+class Refusal(Exception):
+    code = "refused"
+
+    def __init__(self, message: str, *, code: str | None = None, field: str | None = None) -> None:
+        super().__init__(message)
+        self.message = message
+        self.code = code or self.code
+        self.field = field
+
+
+class Invalid(Refusal):
+    """The input is wrong in itself. `field` is a dotted path, such as `args.amount`."""
+
+    code = "invalid"
+
+    def under(self, prefix: str) -> "Invalid":
+        field = f"{prefix}.{self.field}" if self.field else prefix
+        return Invalid(self.message, code=self.code, field=field)
+
+
+class Conflict(Refusal):
+    """The input is fine, but what exists does not allow it."""
+
+    code = "conflict"
+
+
+class Forbidden(Refusal):
+    code = "forbidden"
+
+
+class NotFound(Refusal):
+    code = "not_found"

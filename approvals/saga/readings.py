@@ -1,0 +1,54 @@
+"""What a provider, or an agent acting as one, let us know."""
+
+from dataclasses import dataclass, field
+from datetime import timedelta
+from enum import StrEnum
+
+from approvals.saga.values import Json, JsonObject
+
+
+class Verdict(StrEnum):
+    # Final: the result matched one of the action's outcomes.
+    SUCCEEDED = "succeeded"
+    PARTIAL = "partial"
+    FAILED = "failed"
+    # The provider has the request, and no final outcome matched.
+    ACCEPTED = "accepted"
+    # This request had no effect, which says nothing about earlier ones.
+    REFUSED = "refused"
+    RETRY = "retry"
+    UNAUTHORIZED = "unauthorized"
+    # This request may have had an effect.
+    IN_DOUBT = "in_doubt"
+    # From probes only. Neither proves anything.
+    NOT_FOUND = "not_found"
+    UNREADABLE = "unreadable"
+
+
+FINAL = frozenset({Verdict.SUCCEEDED, Verdict.PARTIAL, Verdict.FAILED})
+
+
+@dataclass(frozen=True)
+class Reading:
+    """One reply, or the lack of one, as read by the action's `outcome` expressions."""
+
+    verdict: Verdict
+    detail: str = ""  # for people: "503 Service Unavailable", or the provider's own explanation
+    status_code: int | None = None
+    identifiers: JsonObject = field(default_factory=dict)
+    business_status: str = ""
+    result: Json = None
+    done: Json = None
+    not_done: Json = None
+    retry_after: timedelta | None = None
+    problems: tuple[str, ...] = ()  # catalog expressions that could not be evaluated
+
+
+@dataclass(frozen=True)
+class Finding:
+    """What a precondition, a done check, a context probe or a preview saw."""
+
+    name: str
+    passed: bool | None  # None: the provider could not be asked, or `expect` not evaluated
+    saw: Json = None
+    detail: str = ""

@@ -1,0 +1,116 @@
+"""What the saga needs to know of the catalog's actions, tasks and rules."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import timedelta
+from typing import Literal, Protocol
+
+from approvals.saga.values import JsonObject
+
+# A lease is the call's deadline plus this, for the commits on either side of the call.
+LEASE_MARGIN = timedelta(seconds=5)
+
+
+@dataclass(frozen=True)
+class Terms:
+    name: str
+    irreversible: bool
+    approval_required: bool
+    identity: tuple[str, ...]
+    free_text: tuple[str, ...] = ()
+    follows: tuple[str, ...] = ()
+    connection: str = ""  # empty when the agent performs the action itself
+    lease: timedelta = timedelta(seconds=35)
+    probe_lease: timedelta = timedelta(seconds=35)  # long enough for any one round of probes
+    claim_within: timedelta = timedelta(hours=1)
+    key_window: timedelta | None = None  # None: the provider has no idempotency keys
+    attempts: int = 5
+    backoff: timedelta = timedelta(seconds=1)
+    attempts_per_run: int = 15
+    duplicate_window: timedelta = timedelta(hours=24)
+    approval_valid_for: timedelta | None = None
+    rate_limit: tuple[int, timedelta] | None = None
+    verify_every: timedelta = timedelta(seconds=1)
+    verify_within: timedelta = timedelta(minutes=10)
+    has_verify: bool = False
+    has_lookup: bool = False
+    has_callback: bool = False
+    has_precondition: bool = False
+    has_context: bool = False
+    has_preview: bool = False
+    has_undo: bool = False
+    has_complete: bool = False
+
+    @property
+    def by_agent(self) -> bool:
+        return not self.connection
+
+    @property
+    def observable(self) -> bool:
+        return self.has_verify or self.has_lookup
+
+
+@dataclass(frozen=True)
+class Description:
+    """Valid arguments in their normal form, and what follows from them."""
+
+    args: JsonObject
+    title: str
+    amount: int | None = None  # in minor units
+    currency: str = ""
+    lock: str = ""
+    recipients: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Call:
+    action: str
+    args: JsonObject
+
+
+class Action(Protocol):
+    """One action of one catalog version. Its methods raise `Invalid` and do no I/O."""
+
+    @property
+    def terms(self) -> Terms: ...
+
+    def describe(self, args: JsonObject) -> Description:
+        """Validate the arguments. A `{"$from": ...}` still in place passes for any value."""
+
+    def undo_call(self, scope: JsonObject) -> Call: ...
+
+    def complete_call(self, scope: JsonObject) -> Call: ...
+
+
+@dataclass(frozen=True)
+class Budget:
+    steps: int = 100
+    time: timedelta = timedelta(hours=24)
+    spend: Mapping[str, int] | None = None  # None: no limit. Otherwise other currencies have none
+
+
+@dataclass(frozen=True)
+class Task:
+    name: str
+    checks: Mapping[str, timedelta] = field(default_factory=dict)  # name: how long to keep trying
+    budget: Budget = Budget()
+    idle: timedelta = timedelta(hours=1)
+    probe_lease: timedelta = timedelta(seconds=35)  # long enough for one round of all checks
+
+
+STEPS_VERIFIED = Task("steps_verified")
+
+
+@dataclass(frozen=True)
+class RuleMatch:
+    """A rule whose condition held, or could not be evaluated and therefore asks."""
+
+    name: str
+    then: Literal["allow", "ask", "deny"]
+    reason: str = ""  # the rule's own description, for reviewers and agents
+    problem: str = ""  # why the condition could not be evaluated
+    group: str = ""  # empty: any operator
+    count: int = 1
+    expires: timedelta | None = None
+    hand_over_after: timedelta | None = None
+    hand_over_group: str = ""

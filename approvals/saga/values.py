@@ -1,0 +1,52 @@
+"""JSON values, made safe to store and stable to compare."""
+
+import hashlib
+import json
+import math
+from collections.abc import Iterator, Mapping
+from decimal import Decimal
+from typing import Any, TypeAlias
+
+Json: TypeAlias = Any
+JsonObject: TypeAlias = Mapping[str, Json]
+
+
+def storable_text(text: str) -> str:
+    """Replace what PostgreSQL cannot hold: NUL and lone surrogates."""
+    return text.encode(errors="replace").decode().replace("\x00", "\ufffd")
+
+
+def storable(value: Json) -> Json:
+    """The value as it will come back from the database, with `100.0` as `100`."""
+    if isinstance(value, str):
+        return storable_text(value)
+    if isinstance(value, float):
+        if not math.isfinite(value):
+            return str(value)
+        return int(Decimal(repr(value))) if value.is_integer() else value
+    if isinstance(value, Mapping):
+        return {storable_text(str(key)): storable(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [storable(item) for item in value]
+    return value
+
+
+def canonical(value: Json) -> str:
+    """One spelling per value. Unlike `==`, it tells `true` from `1`."""
+    return json.dumps(storable(value), sort_keys=True, separators=(",", ":"), ensure_ascii=False)
+
+
+def digest(value: Json) -> str:
+    return hashlib.sha256(canonical(value).encode()).hexdigest()
+
+
+def leaves(value: Json, path: str = "") -> Iterator[tuple[str, Json]]:
+    """Every scalar inside the value, with its dotted path."""
+    if isinstance(value, Mapping):
+        for key, item in value.items():
+            yield from leaves(item, f"{path}.{key}" if path else key)
+    elif isinstance(value, list | tuple):
+        for index, item in enumerate(value):
+            yield from leaves(item, f"{path}.{index}" if path else str(index))
+    else:
+        yield path, value
