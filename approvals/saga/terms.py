@@ -18,6 +18,7 @@ class Terms:
     approval_required: bool
     identity: tuple[str, ...]
     free_text: tuple[str, ...] = ()
+    sensitive: tuple[str, ...] = ()
     follows: tuple[str, ...] = ()
     connection: str = ""  # empty when the agent performs the action itself
     lease: timedelta = timedelta(seconds=35)
@@ -114,3 +115,4 @@ class RuleMatch:
     expires: timedelta | None = None
     hand_over_after: timedelta | None = None
     hand_over_group: str = ""
+    fresh_sign_in: timedelta | None = None  # how recently an approver must have signed in

@@ -1,0 +1,108 @@
+"""The words that the API, the pages and the tables share."""
+
+from enum import StrEnum
+
+
+class StepStatus(StrEnum):
+    WAITING = "waiting"
+    NEEDS_APPROVAL = "needs_approval"
+    READY = "ready"
+    RUNNING = "running"
+    ACCEPTED = "accepted"
+    UNKNOWN = "unknown"
+    SUCCEEDED = "succeeded"
+    PARTIAL = "partial"
+    COMPENSATED = "compensated"
+    FAILED = "failed"
+    REJECTED = "rejected"
+    EXPIRED = "expired"
+    CANCELLED = "cancelled"
+
+
+UNSENT = frozenset({StepStatus.WAITING, StepStatus.NEEDS_APPROVAL, StepStatus.READY})
+IN_FLIGHT = frozenset({StepStatus.RUNNING, StepStatus.ACCEPTED})
+POSSIBLE = IN_FLIGHT | {StepStatus.UNKNOWN}
+STANDING = frozenset({StepStatus.SUCCEEDED, StepStatus.PARTIAL})
+FAILURES = frozenset({StepStatus.FAILED, StepStatus.REJECTED, StepStatus.EXPIRED})
+NO_EFFECT = FAILURES | {StepStatus.CANCELLED}
+SETTLED = STANDING | NO_EFFECT | {StepStatus.COMPENSATED}
+
+
+class RunStatus(StrEnum):
+    RUNNING = "running"
+    COMPENSATING = "compensating"
+    ESCALATED = "escalated"
+    STOPPED_ON_BUDGET = "stopped_on_budget"
+    COMPLETED = "completed"
+    COMPENSATED = "compensated"
+    CANCELLED = "cancelled"
+    MARKED_DONE = "marked_done"
+
+
+WORKING = frozenset({RunStatus.RUNNING, RunStatus.COMPENSATING})
+HALTED = frozenset({RunStatus.ESCALATED, RunStatus.STOPPED_ON_BUDGET})
+ENDED = frozenset(RunStatus) - WORKING - HALTED
+
+
+class Purpose(StrEnum):
+    FORWARD = "forward"
+    UNDO = "undo"
+    COMPLETE = "complete"
+
+
+class OnFailure(StrEnum):
+    COMPENSATE = "compensate"
+    ESCALATE = "escalate"
+    CONTINUE = "continue"
+
+
+class EscalationKind(StrEnum):
+    QUESTION = "question"
+    UNKNOWN_OUTCOME = "unknown_outcome"
+    REVERSED = "reversed"
+    PARTIAL = "partial"
+    STEP_FAILED = "step_failed"
+    UNDO_FAILED = "undo_failed"
+    NOT_DONE = "not_done"
+    UNCLAIMED = "unclaimed"
+    STUCK = "stuck"
+    BUDGET = "budget"
+
+
+class HoldKind(StrEnum):
+    """Why a step needs a person."""
+
+    RULE = "rule"
+    DEFAULT = "default"  # no rule matched, and the action requires approval
+    DUPLICATE = "duplicate"
+    AFTER_REJECTION = "after_rejection"
+    FAILED_PREDECESSOR = "failed_predecessor"
+    UNUSUAL_VOLUME = "unusual_volume"
+
+
+class Role(StrEnum):
+    VIEWER = "viewer"
+    SUPPORT = "support"
+    OPERATOR = "operator"
+    MANAGER = "manager"
+    ADMIN = "admin"
+
+
+class Notice(StrEnum):
+    """The events that a catalog's `notify` entries can name."""
+
+    APPROVAL_REQUESTED = "approval.requested"
+    APPROVAL_HANDED_OVER = "approval.handed_over"
+    APPROVAL_NO_APPROVER = "approval.no_approver"
+    APPROVAL_GRANTED = "approval.granted"
+    APPROVAL_REJECTED = "approval.rejected"
+    APPROVAL_EXPIRED = "approval.expired"
+    STEP_CLAIMABLE = "step.claimable"
+    STEP_SETTLED = "step.settled"
+    ESCALATION_OPENED = "escalation.opened"
+    ESCALATION_CLOSED = "escalation.closed"
+    RUN_ENDED = "run.ended"
+    GUARD_UNUSUAL_VOLUME = "guard.unusual_volume"
+    GUARD_CONNECTION_HELD = "guard.connection_held"
+    GUARD_PAUSED = "guard.paused"
+    GUARD_LIFTED = "guard.lifted"
