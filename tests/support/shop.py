@@ -1,0 +1,12 @@
+import pytest
+
+from oversight.demo.shop import Shop
+
+
+@pytest.fixture
+def shop(monkeypatch):
+    """A running shop, whose secrets are in SHOP_TOKEN and SHOP_CALLBACK_SECRET."""
+    with Shop() as running:
+        monkeypatch.setenv("SHOP_TOKEN", running.token)
+        monkeypatch.setenv("SHOP_CALLBACK_SECRET", running.callback_secret)
+        yield running
