@@ -1,0 +1,78 @@
+"""Finds the servers' programs: installed ones first, then conda-forge's."""
+
+import os
+import re
+import subprocess
+from pathlib import Path
+from typing import Any
+
+from oversight.embedded import downloads
+from oversight.embedded.account import account
+from oversight.errors import SetupError
+
+OLDEST_POSTGRES = 14
+DOWNLOADED_POSTGRES = 17
+OLDEST_REDIS = 6
+DOWNLOADED_VALKEY = 9
+
+# Where packages put PostgreSQL without adding it to PATH.
+POSTGRES_FOLDERS = (
+    "usr/lib/postgresql/*/bin",
+    "usr/pgsql-*/bin",
+    "opt/homebrew/opt/postgresql@*/bin",
+    "usr/local/opt/postgresql@*/bin",
+)
+
+
+def postgres_bin_dir(major: int | None) -> Path:
+    """The programs of that major version, or of the newest one when any will do."""
+    installed = _installed_postgres()
+    wanted = major or max(installed, default=DOWNLOADED_POSTGRES)
+    if wanted in installed:
+        return installed[wanted]
+    fix = f"Install PostgreSQL {wanted} with your package manager, or set DATABASE_URL."
+    if major:
+        fix = f"The existing database needs this version. {fix}"
+    bin_dir = downloads.fetch("postgresql", wanted, fix=fix)
+    if _major_version(bin_dir / "postgres", **account()) is None:
+        raise SetupError(
+            f"Cannot run {bin_dir / 'postgres'}. Set OVERSIGHT_CACHE_DIR to a folder whose "
+            "programs every user may run, or set DATABASE_URL."
+        )
+    return bin_dir
+
+
+def redis_server() -> Path:
+    for program in [*_on_path("valkey-server"), *_on_path("redis-server")]:
+        if (_major_version(program) or 0) >= OLDEST_REDIS:
+            return program
+    fix = "Install Redis or Valkey with your package manager, or set REDIS_URL."
+    return downloads.fetch("valkey-server", DOWNLOADED_VALKEY, fix=fix) / "valkey-server"
+
+
+def _installed_postgres() -> dict[int, Path]:
+    folders = [program.resolve().parent for program in _on_path("postgres")]
+    folders += [folder for pattern in POSTGRES_FOLDERS for folder in Path("/").glob(pattern)]
+    found: dict[int, Path] = {}
+    for folder in dict.fromkeys(folders):
+        major = _major_version(folder / "postgres", **account())
+        if major and major >= OLDEST_POSTGRES and (folder / "initdb").exists():
+            found.setdefault(major, folder)
+    return found
+
+
+def _on_path(name: str) -> list[Path]:
+    candidates = (Path(folder, name).absolute() for folder in os.get_exec_path())
+    return [program for program in candidates if os.access(program, os.X_OK)]
+
+
+def _major_version(program: Path, **run_as: Any) -> int | None:
+    """None for a program that cannot be run."""
+    try:
+        banner = subprocess.check_output(
+            [program, "--version"], stderr=subprocess.DEVNULL, cwd="/", timeout=30, **run_as
+        )
+    except (OSError, subprocess.SubprocessError):
+        return None
+    version = re.search(rb"(?:v=|\(PostgreSQL\) )(\d+)", banner)
+    return int(version[1]) if version else None

@@ -1,0 +1,1 @@
+"""Long-running processes: how they listen, are supervised, and stop."""

@@ -1,0 +1,62 @@
+"""Gets the servers and the database ready for a command."""
+
+import os
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+from django.conf import settings
+from django.core.management import call_command
+from django.db import connection, connections
+
+from oversight import environment, paths
+from oversight.database.direct import connect_directly
+from oversight.database.migrating import is_migrated
+from oversight.embedded import Postgres, Redis, Server
+from oversight.errors import SetupError
+
+
+@contextmanager
+def servers_running() -> Iterator[list[Server]]:
+    """Starts or joins each server that the environment names no URL for, and yields those."""
+    servers = [
+        server
+        for server in (Postgres(paths.data_dir()), Redis(paths.data_dir()))
+        if not environment.text(server.url_setting)
+    ]
+    with ExitStack() as stack:
+        for server in servers:
+            stack.enter_context(server.in_use())
+        connect_directly().close()
+        stack.callback(_disconnect)
+        yield servers
+
+
+def require_migrations() -> None:
+    """The embedded database is ours to migrate. Anyone else's is migrated only on request."""
+    if not is_migrated():
+        if environment.text("DATABASE_URL"):
+            raise SetupError("The database is not up to date. Run `oversight migrate` first.")
+        call_command("migrate", verbosity=0)
+    connection.close()
+
+
+def use_data_dir(folder: Path) -> None:
+    """Moves this process and its children to another data folder, before any server is used."""
+    os.environ["OVERSIGHT_DATA_DIR"] = str(folder)
+    connection.settings_dict.update(environment.database())
+    settings.REDIS_URL = environment.redis_url()
+
+
+def default_base_url(url: str) -> None:
+    """Gives this process and its children an address, unless the environment has one."""
+    if not environment.text("OVERSIGHT_BASE_URL"):
+        os.environ["OVERSIGHT_BASE_URL"] = url
+        settings.BASE_URL = environment.base_url()
+        settings.ALLOWED_HOSTS = environment.allowed_hosts(settings.BASE_URL)
+        settings.CSRF_TRUSTED_ORIGINS = [settings.BASE_URL]
+
+
+def _disconnect() -> None:
+    connections.close_all()
+    connection.close_pool()  # type: ignore[attr-defined]

@@ -1,0 +1,102 @@
+"""Django's settings, from the environment. Importing them starts nothing and writes nothing."""
+
+from django.utils.functional import SimpleLazyObject
+
+from oversight import environment
+from oversight.paths import CHECKOUT
+from oversight.secret_key import secret_key
+
+DEBUG = False
+SECRET_KEY = SimpleLazyObject(secret_key)
+
+DATABASES = {"default": environment.database()}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+REDIS_URL = environment.redis_url()
+
+BASE_URL = environment.base_url()
+ALLOWED_HOSTS = environment.allowed_hosts(BASE_URL)
+CSRF_TRUSTED_ORIGINS = [BASE_URL]
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = BASE_URL.startswith("https:")
+# Browsers share cookies between ports, so Django's usual names would clash with other local sites.
+SESSION_COOKIE_NAME = "oversight_session"
+CSRF_COOKIE_NAME = "oversight_csrf"
+
+INSTALLED_APPS = [
+    "oversight",
+    "approvals",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.sessions",
+    "django.contrib.messages",
+    "django.contrib.staticfiles",
+    "django.contrib.humanize",
+    "django.contrib.postgres",
+    "pgtrigger",
+    "django_htmx",
+    "lucide",
+    "ninja",
+]
+
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "oversight.middleware.KnownHostsMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+    # Synchronous and last, so that Django runs all of the above in one thread, not a hop each.
+    "oversight.middleware.StaticFilesMiddleware",
+]
+
+ROOT_URLCONF = "oversight.urls"
+
+# A checkout has templates/ and static/ at its top. A wheel has them inside the `oversight` app.
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [CHECKOUT / "templates"] if CHECKOUT else [],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ],
+        },
+    },
+]
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [CHECKOUT / "static"] if CHECKOUT else []
+WHITENOISE_USE_FINDERS = True
+
+AUTH_USER_MODEL = "approvals.User"
+if CHECKOUT and not (CHECKOUT / "approvals/migrations/0001_initial.py").exists():  # TEMPORARY
+    if not (CHECKOUT / "approvals/models/__init__.py").exists():
+        AUTH_USER_MODEL = "auth.User"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
+]
+LOGIN_URL = "sign-in"
+LOGIN_REDIRECT_URL = "/"
+
+USE_TZ = True
+TIME_ZONE = "UTC"
+USE_I18N = False
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"()": "oversight.logs.PlainFormatter"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    # Libraries stay at WARNING: below it they log URLs and bodies, which can hold secrets.
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {
+        "approvals": {"level": environment.log_level()},
+        "oversight": {"level": environment.log_level()},
+        "django": {"handlers": [], "level": "WARNING"},
+        "django.request": {"level": "ERROR"},
+    },
+}

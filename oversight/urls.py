@@ -1,0 +1,9 @@
+from django.urls import include, path
+
+from oversight.health import healthz
+
+urlpatterns = [
+    path("healthz", healthz, name="healthz"),
+    path("api/v1/", include("approvals.api.urls")),
+    path("", include("approvals.views.urls")),
+]

@@ -1,0 +1,17 @@
+"""The product's settings, with servers that belong to this one pytest process."""
+
+import os
+import secrets
+
+# Commands that a test starts load this module too, and keep the environment that the test chose.
+if os.environ.get("OVERSIGHT_SETTINGS_MODULE") != __name__:
+    for name in list(os.environ):
+        is_ours = name in ("DATABASE_URL", "REDIS_URL") or name.startswith("OVERSIGHT_")
+        if is_ours and name not in ("OVERSIGHT_CACHE_DIR", "OVERSIGHT_CONDA_CHANNEL"):
+            del os.environ[name]
+    os.environ["OVERSIGHT_DATA_DIR"] = f"/tmp/oversight-test-{secrets.token_hex(6)}"
+    os.environ["OVERSIGHT_SECRET_KEY"] = secrets.token_urlsafe(48)
+
+from oversight.settings import *  # noqa: F403
+
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
