@@ -1,0 +1,1 @@
+"""The owner's YAML: parsed, checked, and ready to evaluate."""

@@ -1,0 +1,94 @@
+"""What a type of connection tells the catalog. The catalog knows no provider by itself.
+
+A connector subclasses `Kind`, and an instance of it is handed to `parse_catalog`:
+
+    class FaxConnection(Connection):
+        host: str
+        password: SecretStr
+
+    class FaxAction(ActionSpec):
+        page: Text
+
+    class Fax(Kind):
+        name = "fax"
+        connection_model = FaxConnection
+        action_model = FaxAction
+"""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Any, ClassVar
+
+from approvals.catalog.fields import Duration, Spec
+from approvals.catalog.spec import ActionSpec
+from approvals.saga.values import Json, JsonObject
+
+
+class Connection(Spec):
+    """A connection's settings, with every `{env: NAME}` already replaced by its text.
+
+    Declare plain types (`port: int`), and `SecretStr` for whatever must never be shown, at any
+    depth (`dict[str, SecretStr]` too). `CatalogConnection.resolve()` builds an instance at the
+    moment of use. When a catalog is parsed, the values that are written out are validated;
+    validators of a model that holds an `{env: NAME}` run only on `resolve()`. A field named
+    `callback_secret` is required by actions with signed callbacks.
+    """
+
+    type: str
+    timeout: Duration = timedelta(seconds=30)  # a deadline for one whole call
+
+
+@dataclass(frozen=True)
+class Abilities:
+    """What a connector does for one action without the catalog spelling it out."""
+
+    verify: bool = False
+    lookup: bool = False
+    callback: bool = False
+    sends_key: bool = False  # it puts the idempotency key into the request by itself
+    identifiers: tuple[str, ...] = ()  # those that it adds to every reading
+
+
+class Kind:
+    """One value of a connection's `type`. In the hooks, `spec` is an `action_model` instance."""
+
+    name: ClassVar[str]
+    connection_model: ClassVar[type[Connection]] = Connection
+    # `ActionSpec` plus this kind's own keys; None when it cannot carry actions. Expressions and
+    # templates in those keys are checked against the scope of a request.
+    action_model: ClassVar[type[ActionSpec] | None] = None
+
+    carries_probes: ClassVar[bool] = False
+    carries_callbacks: ClassVar[bool] = False
+    carries_notifications: ClassVar[bool] = False
+    needs_addresses: ClassVar[bool] = False  # a `notify` entry must say `to`
+    knows_outcomes: ClassVar[bool] = False  # otherwise every action needs `outcome`
+    # False refuses `idempotency`, which would allow resends that nothing deduplicates (SMTP).
+    has_idempotency_keys: ClassVar[bool] = False
+
+    def expand(self, name: str, action: dict[str, Json]) -> Mapping[str, dict[str, Json]]:
+        """Fill in an action's defaults before validation, and add the actions that it implies.
+
+        `action` is a copy of the raw YAML, not yet checked. Return it under `name`. Implied
+        actions are expanded in their turn; one whose name the catalog already has is dropped.
+        Raise `Invalid`, with the key as its `field`, to refuse the action.
+        """
+        return {name: action}
+
+    def abilities(self, spec: Any) -> Abilities:
+        return Abilities()
+
+    def recipients(self, spec: Any, scope: JsonObject) -> Iterable[str]:
+        """Everyone who gets the message. `scope` has only `args`, valid and without `$from`.
+
+        Raise `Invalid` to refuse them. An expression that needs more than `args` may simply
+        fail: the step then lists no recipients.
+        """
+        return ()
+
+    def check_args(self, spec: Any, args: JsonObject) -> None:
+        """Raise `Invalid` for arguments that fit the schema but could never be sent.
+
+        Called with normalised arguments, once no `$from` is left in them.
+        """

@@ -1,0 +1,190 @@
+"""An action and its probes, as a catalog writes them."""
+
+import re
+from collections.abc import Iterator
+from datetime import timedelta
+from typing import Annotated, Literal, Self
+
+from pydantic import BeforeValidator, Field, field_validator, model_validator
+
+from approvals.catalog.expressions import Expression
+from approvals.catalog.fields import (
+    NO_FIELDS,
+    Cel,
+    Count,
+    Duration,
+    Fields,
+    Name,
+    Spec,
+    Text,
+    Value,
+)
+from approvals.catalog.templates import Path
+from approvals.saga.terms import Terms
+from approvals.saga.values import Json
+
+Method = Annotated[
+    Literal["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE"],
+    BeforeValidator(lambda value: value.upper() if isinstance(value, str) else value),
+]
+HEADER_NAME = r"^[A-Za-z0-9!#$%&'*+.^_`|~-]+$"
+
+
+class Request(Spec):
+    """One HTTP request. `result` is what `select` picks from `body`, or else the whole body."""
+
+    method: Method = "GET"
+    path: Text
+    query: Fields = NO_FIELDS
+    headers: Fields = NO_FIELDS
+    json_body: Value | None = Field(None, alias="json")
+    form: Fields | None = None
+    select: Cel | None = None
+
+    @model_validator(mode="after")
+    def _is_one_request(self) -> Self:
+        if self.json_body and self.form:
+            raise ValueError("a request has either json or form, not both")
+        if self.path.source and not re.match(r"/(?!/)", self.path.source):
+            raise ValueError("path must start with one /, and follows the connection's base_url")
+        for name in self.headers.source:
+            if not re.fullmatch(HEADER_NAME, name):
+                raise ValueError(f"{name!r} cannot be the name of a header")
+        return self
+
+
+class Probe(Request):
+    """A read-only request. Without `connection`, it goes through the action's own."""
+
+    connection: Name | None = None
+
+
+class Poll(Probe):
+    """`verify` and `lookup`. Their replies are read by the action's `outcome`."""
+
+    every: Duration = Terms.verify_every
+    within: Duration = Terms.verify_within
+
+
+class Precondition(Probe):
+    name: str = "Precondition"
+    expect: Cel
+
+
+class FactsProbe(Probe):
+    """`context` and `preview`. `facts` maps a label to its value; none: show the whole result."""
+
+    name: str = ""
+    facts: dict[str, Cel] = {}
+
+
+class DoneCheck(Probe):
+    connection: Name
+    name: str = Field(min_length=1)
+    expect: Cel
+    within: Duration | None = None  # None: look once
+
+
+class Money(Spec):
+    amount: Cel
+    currency: Cel
+
+    @field_validator("currency", mode="before")
+    @classmethod
+    def _quote_a_fixed_code(cls, value: Json) -> Json:
+        is_code = isinstance(value, str) and re.fullmatch("[A-Za-z]{3}", value)
+        return f'"{value.upper()}"' if is_code else value
+
+
+class Idempotency(Spec):
+    header: str | None = Field(None, pattern=HEADER_NAME)  # None: the key is in the request
+    window: Duration
+
+
+class Outcome(Spec):
+    """The fields are in the order in which they are tried, and are named like `Verdict`s."""
+
+    retry: Cel | None = None
+    in_doubt: Cel | None = None
+    partial: Cel | None = None
+    failed: Cel | None = None
+    succeeded: Cel | None = None
+    accepted: Cel | None = None
+
+    def conditions(self) -> list[tuple[str, Expression]]:
+        return [(name, condition) for name, condition in self if condition]
+
+
+class Callback(Spec):
+    match: dict[str, Cel] = {}  # identifier name: where the callback carries its value
+    select: Cel | None = None
+    mode: Literal["signed", "wake"] = "signed"
+
+
+class Retry(Spec):
+    attempts: Count = Terms.attempts
+    backoff: Duration = Terms.backoff
+    per_run: Count = Terms.attempts_per_run
+
+
+class RateLimit(Spec):
+    count: Count
+    per: Duration
+
+
+class Remedy(Spec):
+    """`undo` and `complete`: another action, and its arguments."""
+
+    action: Name
+    args: Fields = NO_FIELDS
+
+
+class ActionSpec(Spec):
+    """The keys that every action has. A kind of connection subclasses it to add its own."""
+
+    title: Text | None = None
+    description: str = ""
+    effect: Literal["compensable", "irreversible"]
+    approval: Literal["required", "not_required"] | None = None
+    args: dict[str, Json] = {"type": "object"}  # as written; `CatalogAction.schema` is closed
+    money: Money | None = None
+    identity: tuple[str, ...]
+    free_text: tuple[str, ...] = ()
+    sensitive: tuple[str, ...] = ()
+    follows: tuple[Name, ...] = ()
+    duplicate_window: Duration = Terms.duplicate_window
+    approval_valid_for: Duration | None = None
+    lock: Text | None = None
+
+    connection: Name | None = None
+    executor: Literal["agent"] | None = None
+    lease: Duration = timedelta(minutes=5)
+    claim_within: Duration = Terms.claim_within
+    idempotency: Idempotency | None = None
+    retry: Retry = Retry()
+    rate_limit: RateLimit | None = None
+
+    identifiers: dict[str, Cel] = {}
+    business_status: Cel | None = None
+    outcome: Outcome = Outcome()
+    error: Cel | None = None
+    done: Cel | None = None
+    not_done: Cel | None = None
+    links: dict[str, Text] = {}
+
+    verify: Poll | None = None
+    lookup: Poll | None = None
+    callback: Callback | None = None
+    precondition: Precondition | None = None
+    context: tuple[FactsProbe, ...] = ()
+    preview: FactsProbe | None = None
+
+    undo: Remedy | None = None
+    complete: Remedy | None = None
+
+    def probes(self) -> Iterator[tuple[Path, Probe]]:
+        for key in ("verify", "lookup", "precondition", "preview"):
+            if probe := getattr(self, key):
+                yield (key,), probe
+        for index, probe in enumerate(self.context):
+            yield ("context", index), probe

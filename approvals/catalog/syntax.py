@@ -1,0 +1,138 @@
+"""The little of CEL's grammar that we read ourselves, because the binding exposes no tree."""
+
+import ast
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+_TOKEN = re.compile(
+    r"""(?P<skip>\s+|//[^\n]*)
+    |(?P<string>[bB]?[rR](?:\"\"\".*?\"\"\"|'''.*?'''|"[^"\n]*"|'[^'\n]*')
+        |[bB]?(?:\"\"\"(?:\\.|[^\\])*?\"\"\"|'''(?:\\.|[^\\])*?'''
+            |"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'))
+    |(?P<number>0[xX][0-9a-fA-F]+[uU]?|[0-9]+(?:\.[0-9]+)?(?:[eE][+-]?[0-9]+)?[uU]?)
+    |(?P<name>[A-Za-z_][A-Za-z0-9_]*)
+    |(?P<symbol>==|!=|<=|>=|&&|\|\||.)""",
+    re.VERBOSE | re.DOTALL,
+)
+_MACROS = {"all", "exists", "exists_one", "existsOne", "filter", "map"}
+_TYPES = {"bool", "bytes", "double", "int", "list", "map", "null_type", "string", "type", "uint"}
+_WORDS = {"true", "false", "null", "in"}
+_COMPARISONS = {"==", "!=", "<", "<=", ">", ">=", "in"}
+# What may stand beside a comparison without being part of either side.
+_BOUNDARIES = {"", "&&", "||", "(", ")", "?", ":", ","}
+
+Reference = tuple[str, ...]
+Literal = str | float | bool | None
+
+
+@dataclass(frozen=True)
+class Token:
+    kind: str
+    text: str
+    end: int = 0
+
+
+_EDGE = Token("edge", "")
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """`args.amount >= 100`, either way round. `in [...]` gives one `==` for each item."""
+
+    reference: Reference
+    operator: str
+    literal: Literal
+
+
+def tokens(source: str, start: int = 0) -> Iterator[Token]:
+    for match in _TOKEN.finditer(source, start):
+        if match.lastgroup != "skip":
+            yield Token(match.lastgroup or "", match.group(), match.end())
+
+
+def closing_brace(text: str, start: int) -> int | None:
+    """Where the CEL that begins at `start` ends, past any braces and strings of its own."""
+    depth = 0
+    for token in tokens(text, start):
+        depth += {"{": 1, "}": -1}.get(token.text, 0)
+        if depth < 0:
+            return token.end - 1
+    return None
+
+
+class Outline:
+    """The variables that a valid expression reads, and the constants it compares them with."""
+
+    def __init__(self, source: str) -> None:
+        self._tokens = list(tokens(source))
+        self._spans = list(self._find_references())
+        self.references = tuple(dict.fromkeys(reference for reference, _, _ in self._spans))
+        # Set when the whole expression is one reference, such as `args.amount`.
+        self.plain = next(
+            (ref for ref, start, end in self._spans if (start, end) == (0, len(self._tokens))), None
+        )
+
+    def comparisons(self) -> Iterator[Comparison]:
+        for reference, start, end in self._spans:
+            before, after = self._at(start - 1).text, self._at(end).text
+            if before in _BOUNDARIES and after in _COMPARISONS:
+                operator = "==" if after == "in" else after
+                literals = self._list(end + 1) if after == "in" else self._operand(end + 1, end + 2)
+            elif after in _BOUNDARIES and before in _COMPARISONS - {"in"}:
+                operator, literals = before, self._operand(start - 2, start - 3)
+            else:
+                continue
+            yield from (Comparison(reference, operator, literal) for literal in literals)
+
+    def _at(self, index: int) -> Token:
+        return self._tokens[index] if 0 <= index < len(self._tokens) else _EDGE
+
+    def _operand(self, index: int, beyond: int) -> list[Literal]:
+        return _literal(self._at(index)) if self._at(beyond).text in _BOUNDARIES else []
+
+    def _list(self, index: int) -> list[Literal]:
+        literals: list[Literal] = []
+        separator = "["
+        while self._at(index).text == separator and (item := _literal(self._at(index + 1))):
+            literals += item
+            index, separator = index + 2, ","
+        closed = self._at(index).text == "]" and self._at(index + 1).text in _BOUNDARIES
+        return literals if closed else []
+
+    def _find_references(self) -> Iterator[tuple[Reference, int, int]]:
+        bound: list[str] = []  # for each open parenthesis, the variable that its macro binds
+        for index, token in enumerate(self._tokens):
+            before, after = self._at(index - 1).text, self._at(index + 1).text
+            if token.text == "(":
+                is_macro = before in _MACROS and self._at(index - 2).text == "."
+                bound.append(after if is_macro else "")
+            elif token.text == ")":
+                del bound[-1:]
+            elif token.kind == "name" and before != "." and after != "(":
+                if token.text not in _WORDS | _TYPES and token.text not in bound:
+                    yield self._reference(index)
+
+    def _reference(self, start: int) -> tuple[Reference, int, int]:
+        names, index = [self._at(start).text], start + 1
+        while True:
+            opener, item, closer = (self._at(index + offset) for offset in range(3))
+            if opener.text == "." and item.kind == "name" and closer.text != "(":
+                names.append(item.text)
+                index += 2
+            elif (opener.text, item.kind, closer.text) == ("[", "string", "]") and _literal(item):
+                names.append(str(_literal(item)[0]))
+                index += 3
+            else:
+                return tuple(names), start, index
+
+
+def _literal(token: Token) -> list[Literal]:
+    """The token's value, or nothing when it is not a simple constant."""
+    if token.text in ("true", "false", "null"):
+        return [None if token.text == "null" else token.text == "true"]
+    if token.kind == "number" and re.fullmatch(r"[0-9.]+", token.text):
+        return [float(token.text)]
+    if token.kind == "string" and token.text[0] in "\"'" and "\\" not in token.text:
+        return [ast.literal_eval(token.text)]
+    return []

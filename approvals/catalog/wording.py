@@ -1,0 +1,20 @@
+"""Pieces of the messages that a catalog's author reads."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+def suggestion(word: object, known: Iterable[str]) -> str:
+    """`; did you mean x?`, or nothing when no known word is close."""
+    close = get_close_matches(str(word)[:100].lower(), sorted(known), n=1, cutoff=0.65)
+    return f"; did you mean {close[0]}?" if close else ""
+
+
+def unknown(what: str, word: object, known: Iterable[str]) -> str:
+    names = sorted(known)
+    listed = f" (known: {', '.join(names)})" if 0 < len(names) <= 12 else ""
+    return f"unknown {what} {shortened(str(word))}{suggestion(word, names) or listed}"
+
+
+def shortened(text: str, limit: int = 80) -> str:
+    return text if len(text) <= limit else f"{text[: limit - 1]}…"
