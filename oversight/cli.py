@@ -70,6 +70,8 @@ def _run(name: str, arguments: list[str]) -> None:
     # Makes the parser print its usage and exit, where it would otherwise raise.
     command._called_from_command_line = True  # type: ignore[attr-defined]
     options = vars(command.create_parser("oversight", name).parse_args(arguments))
+    if options["settings"]:
+        raise CommandError("Name a settings module in OVERSIGHT_SETTINGS_MODULE, not --settings.")
     with ExitStack() as stack:
         if isinstance(command, OversightCommand):
             command.prepare(options)

@@ -71,9 +71,8 @@ class Server(ABC):
                 self.start()
                 yield
         finally:
-            with uninterrupted(), suppress(FileNotFoundError), locked(self._lock("control")):
-                if not is_shared(self._lock("users")):
-                    self.stop()
+            with uninterrupted():
+                self._stop_if_unused()
 
     def is_running(self) -> bool:
         if self._child:
@@ -117,6 +116,13 @@ class Server(ABC):
             with suppress(OSError):
                 self.socket_dir.rmdir()
                 self.socket_dir.parent.rmdir()
+
+    def _stop_if_unused(self) -> None:
+        # Asked twice, so that leaving never waits for someone else's download or slow start.
+        if self.run_dir.exists() and not is_shared(self._lock("users")):
+            with locked(self._lock("control")):
+                if not is_shared(self._lock("users")):
+                    self.stop()
 
     def _spawn(
         self, command: Sequence[str | Path], descriptors: Sequence[int], **account: Any

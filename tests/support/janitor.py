@@ -7,13 +7,16 @@ import shutil
 import sys
 from pathlib import Path
 
-if __name__ == "__main__":
-    sys.stdin.read()
+from oversight.embedded import Postgres, Redis
 
-    from oversight.embedded import Postgres, Redis
 
-    folder = Path(sys.argv[1])
+def stop_servers(folder):
     for run_dir in list(folder.rglob("run")):
         Redis(run_dir.parent).stop()
         Postgres(run_dir.parent).stop()
-    shutil.rmtree(folder, ignore_errors=True)
+
+
+if __name__ == "__main__":
+    sys.stdin.read()
+    stop_servers(Path(sys.argv[1]))
+    shutil.rmtree(sys.argv[1], ignore_errors=True)
