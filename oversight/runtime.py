@@ -19,7 +19,7 @@ from oversight.errors import SetupError
 @contextmanager
 def servers_running() -> Iterator[list[Server]]:
     """Starts or joins each server that the environment names no URL for, and yields those."""
-    servers = [
+    servers: list[Server] = [
         server
         for server in (Postgres(paths.data_dir()), Redis(paths.data_dir()))
         if not environment.text(server.url_setting)

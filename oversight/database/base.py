@@ -9,7 +9,7 @@ from django.db.backends.postgresql import base
 class DatabaseWrapper(base.DatabaseWrapper):
     def get_new_connection(self, conn_params: dict[str, Any]) -> Any:
         connection = super().get_new_connection(conn_params)
-        pool: Any = self.pool
+        pool = self.pool  # type: ignore[attr-defined]
         if pool is None:
             return connection
         try:

@@ -79,6 +79,9 @@ class Server(ABC):
             self._child.poll()
         return is_locked(self._lock("alive"))
 
+    def has_users(self) -> bool:
+        return is_shared(self._lock("users"))
+
     def pid(self) -> int | None:
         try:
             return abs(int(self.pid_file.read_text().split()[0])) or None
@@ -92,6 +95,7 @@ class Server(ABC):
             # What is running may be on its way up, or on its way down.
             if self._wait_for_answer():
                 return
+            self._end_stray_child()
             self._make_socket_dir()
             with locked(self._lock("alive")) as alive:
                 self._launch(alive)
@@ -110,19 +114,26 @@ class Server(ABC):
                 time.sleep(POLL_SECONDS)
         if self.is_running():
             raise self._failure("did not stop")
-        if self._child:
-            self._child.wait()
+        self._end_stray_child()
         if self.socket_dir.parent != self.run_dir:
             with suppress(OSError):
                 self.socket_dir.rmdir()
                 self.socket_dir.parent.rmdir()
 
     def _stop_if_unused(self) -> None:
+        if not self.run_dir.exists():
+            self._end_stray_child()
         # Asked twice, so that leaving never waits for someone else's download or slow start.
-        if self.run_dir.exists() and not is_shared(self._lock("users")):
+        elif not self.has_users():
             with locked(self._lock("control")):
-                if not is_shared(self._lock("users")):
+                if not self.has_users():
                     self.stop()
+
+    def _end_stray_child(self) -> None:
+        """Reaps our child, and ends it if it ran on after its data folder was deleted."""
+        if self._child:
+            self._child.kill()
+            self._child.wait()
 
     def _spawn(
         self, command: Sequence[str | Path], descriptors: Sequence[int], **account: Any

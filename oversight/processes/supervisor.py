@@ -89,10 +89,12 @@ class Supervisor:
 
     def __exit__(self, *_exception: object) -> None:
         began = time.monotonic()
+        deadline = began + GRACE_SECONDS
 
         def hurry(_signal: int) -> None:
+            nonlocal deadline
             if time.monotonic() - began > SAME_REQUEST_SECONDS:
-                self._kill_children()
+                deadline = began
 
         with on_stop_signal(hurry):
             logger.info("Stopping once the calls in flight finish. Ctrl-C again stops at once")
@@ -102,7 +104,7 @@ class Supervisor:
                 if child.process:
                     child.process.terminate()
             while any(child.is_running() for child in self._children):
-                if time.monotonic() - began > GRACE_SECONDS:
+                if time.monotonic() > deadline:
                     self._kill_children()
                 time.sleep(0.02)
 
@@ -148,3 +150,4 @@ class Supervisor:
             if child.process and child.is_running():
                 logger.warning("Killing %s. Any call in flight is left in doubt", child.name)
                 child.process.kill()
+                child.process.wait()

@@ -11,6 +11,7 @@ import pytest
 from approvals.saga.errors import Invalid
 from oversight import cli, paths
 from oversight.database.migrating import MIGRATION_LOCK
+from oversight.embedded import Postgres, Redis
 from oversight.management.base import OversightCommand
 from tests.site.helpers import running_servers
 from tests.support.processes import wait_for
@@ -146,3 +147,23 @@ def test_migrations_that_start_together_take_turns(standalone, empty_database):
         wait_for(lambda: holder.execute(waiting).fetchone() == (2,), "both to wait for the lock")
     assert [process.wait() for process in both] == [0, 0]
     assert sorted("No migrations to apply" in process.stdout for process in both) == [False, True]
+
+
+def test_a_command_can_choose_its_data_folder_before_the_servers_start(data_dir):
+    program = """
+import pathlib, sys, django
+django.setup()
+from django.conf import settings
+from django.db import connection
+from oversight import runtime
+runtime.use_data_dir(pathlib.Path(sys.argv[1]))
+with runtime.servers_running(), connection.cursor():
+    print(connection.connection.info.host, settings.REDIS_URL)
+"""
+    shown = subprocess.check_output(
+        [sys.executable, "-c", program, data_dir],
+        env=os.environ | {"DJANGO_SETTINGS_MODULE": "oversight.settings"},
+        cwd=paths.CHECKOUT,
+        text=True,
+    )
+    assert shown.split() == [str(Postgres(data_dir).socket_dir), Redis(data_dir).url]

@@ -1,4 +1,5 @@
 import os
+import shutil
 import signal
 import stat
 import subprocess
@@ -68,10 +69,12 @@ def test_users_that_come_and_go_side_by_side_never_lose_the_server(data_dir):
     def visit(_):
         server = Redis(data_dir)
         with server.in_use(), redis.Redis.from_url(server.url) as client:
-            return len({client.info("server")["run_id"] for _ in range(5)})
+            before = client.info("server")["run_id"]
+            client.blpop("nothing", timeout=0.1)
+            return client.info("server")["run_id"] == before
 
     with ThreadPoolExecutor(6) as threads:
-        assert list(threads.map(visit, range(30))) == [1] * 30
+        assert all(list(threads.map(visit, range(30))))
     assert not Redis(data_dir).is_running()
 
 
@@ -82,6 +85,14 @@ def test_a_server_that_nobody_stopped_is_adopted(data_dir):
     with Redis(data_dir).in_use():
         assert orphan.pid() == pid
     assert not orphan.is_running()
+
+
+def test_deleting_the_data_folder_leaves_no_server_behind(data_dir):
+    server = Redis(data_dir)
+    with server.in_use():
+        pid = server.pid()
+        shutil.rmtree(data_dir)
+    assert not is_alive(pid)
 
 
 def test_a_server_that_fails_to_start_shows_why(data_dir, monkeypatch):

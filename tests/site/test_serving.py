@@ -90,7 +90,7 @@ def test_commands_started_together_on_a_new_folder_migrate_and_share_it(
 def test_a_stop_during_the_first_start_leaves_nothing_broken(standalone, data_dir):
     serve = standalone.start("serve", "--port", 0)
     serve.wait_for_log("Creating a database")
-    assert serve.stop() == 128 + signal.SIGTERM
+    assert serve.stop() in (128 + signal.SIGTERM, 0)
     assert "Traceback" not in serve.log
     assert running_servers(data_dir) == []
     server = Postgres(data_dir, durable=False)

@@ -1,4 +1,5 @@
 import os
+import time
 
 import pytest
 from django.conf import settings as django_settings
@@ -48,3 +49,18 @@ def test_children_inherit_the_sites_own_address_unless_one_is_given(
     with open_site(host, 0) as listener:
         address = expected.format(port=listener.getsockname()[1])
     assert (os.environ["OVERSIGHT_BASE_URL"], django_settings.BASE_URL) == (address, address)
+
+
+def test_a_second_ctrl_c_does_not_wait_for_the_children(tmp_path, monkeypatch, caplog):
+    monkeypatch.setattr(supervisor, "SAME_REQUEST_SECONDS", 0)
+    monkeypatch.setattr(supervisor, "GRACE_SECONDS", 30)
+    child = script(
+        tmp_path / "child",
+        f"cd {tmp_path}; trap 'kill -INT $PPID' TERM\ntouch began; while :; do sleep 0.05; done",
+    )
+    with Supervisor() as supervising:
+        supervising.add("child", [child])
+        wait_for((tmp_path / "began").exists)
+        began = time.monotonic()
+    assert "Killing child" in caplog.text
+    assert time.monotonic() - began < supervisor.GRACE_SECONDS

@@ -5,15 +5,22 @@ That happens however pytest ends, even by `kill -9`.
 
 import shutil
 import sys
+import time
 from pathlib import Path
 
 from oversight.embedded import Postgres, Redis
 
+USERS_LEAVE_SECONDS = 30
+
 
 def stop_servers(folder):
     for run_dir in list(folder.rglob("run")):
-        Redis(run_dir.parent).stop()
-        Postgres(run_dir.parent).stop()
+        for server in (Redis(run_dir.parent), Postgres(run_dir.parent)):
+            # A supervisor that is still on its way out would start the server again.
+            deadline = time.monotonic() + USERS_LEAVE_SECONDS
+            while server.has_users() and time.monotonic() < deadline:
+                time.sleep(0.05)
+            server.stop()
 
 
 if __name__ == "__main__":
