@@ -66,15 +66,15 @@ def test_the_last_user_to_leave_stops_the_server(data_dir):
 
 
 def test_users_that_come_and_go_side_by_side_never_lose_the_server(data_dir):
-    def visit(_):
+    def visit(number):
         server = Redis(data_dir)
         with server.in_use(), redis.Redis.from_url(server.url) as client:
             before = client.info("server")["run_id"]
-            client.blpop("nothing", timeout=0.1)
+            client.blpop("nothing", timeout=0.01 + 0.15 * (number % 3))
             return client.info("server")["run_id"] == before
 
     with ThreadPoolExecutor(6) as threads:
-        assert all(list(threads.map(visit, range(30))))
+        assert all(list(threads.map(visit, range(18))))
     assert not Redis(data_dir).is_running()
 
 
