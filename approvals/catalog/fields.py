@@ -15,7 +15,7 @@ NAME = re.compile(r"[A-Za-z0-9_][A-Za-z0-9_-]{0,63}")
 
 
 class Spec(BaseModel):
-    """Closed and immutable. Prefer optional fields to unions of models: their errors are clearer."""
+    """Closed and immutable. Optional fields give clearer errors than unions of models."""
 
     model_config = ConfigDict(
         extra="forbid", frozen=True, arbitrary_types_allowed=True, hide_input_in_errors=True

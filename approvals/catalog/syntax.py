@@ -66,6 +66,7 @@ class Outline:
 
     def __init__(self, source: str) -> None:
         self._tokens = list(tokens(source))
+        self.words = frozenset(token.text for token in self._tokens if token.kind != "string")
         self._spans = list(self._find_references())
         self.references = tuple(dict.fromkeys(reference for reference, _, _ in self._spans))
         # Set when the whole expression is one reference, such as `args.amount`.
@@ -109,8 +110,9 @@ class Outline:
                 bound.append(after if is_macro else "")
             elif token.text == ")":
                 del bound[-1:]
-            elif token.kind == "name" and before != "." and after != "(":
-                if token.text not in _WORDS | _TYPES and token.text not in bound:
+            elif token.kind == "name" and token.text not in (*_WORDS, *_TYPES, *bound):
+                is_field_or_function = before == "." or after == "("
+                if not is_field_or_function:
                     yield self._reference(index)
 
     def _reference(self, start: int) -> tuple[Reference, int, int]:

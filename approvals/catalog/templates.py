@@ -16,6 +16,14 @@ Path: TypeAlias = tuple[str | int, ...]
 _OMITTED = object()
 
 
+class ErrorInside(ValueError):
+    """A fault at `path` below the value that is being validated."""
+
+    def __init__(self, message: str, path: Path) -> None:
+        super().__init__(message)
+        self.path = path
+
+
 def plain(text: str) -> str:
     return text
 
@@ -113,12 +121,15 @@ def _split(source: str) -> Iterator[str | Expression]:
     yield source[position:]
 
 
-def _parse(value: Json) -> Json:
+def _parse(value: Json, path: Path = ()) -> Json:
     if isinstance(value, Mapping):
-        return {key: _parse(item) for key, item in value.items()}
+        return {key: _parse(item, (*path, key)) for key, item in value.items()}
     if isinstance(value, list):
-        return [_parse(item) for item in value]
-    return Template(value) if isinstance(value, str) else value
+        return [_parse(item, (*path, index)) for index, item in enumerate(value)]
+    try:
+        return Template(value) if isinstance(value, str) else value
+    except ValueError as error:
+        raise ErrorInside(str(error), path) from None
 
 
 def _templates(tree: Json, path: Path) -> Iterator[tuple[Path, Template]]:

@@ -4,10 +4,16 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 
 
+def closest(word: object, known: Iterable[str], likeness: float = 0.65) -> str | None:
+    spellings = {name.lower(): name for name in sorted(known)}
+    close = get_close_matches(str(word)[:100].lower(), spellings, n=1, cutoff=likeness)
+    return spellings[close[0]] if close else None
+
+
 def suggestion(word: object, known: Iterable[str]) -> str:
     """`; did you mean x?`, or nothing when no known word is close."""
-    close = get_close_matches(str(word)[:100].lower(), sorted(known), n=1, cutoff=0.65)
-    return f"; did you mean {close[0]}?" if close else ""
+    close = closest(word, known)
+    return f"; did you mean {close}?" if close else ""
 
 
 def unknown(what: str, word: object, known: Iterable[str]) -> str:

@@ -1,0 +1,247 @@
+"""One action of a catalog, as the saga and the connectors use it."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import timedelta
+from functools import cached_property
+from typing import NamedTuple
+
+from approvals.catalog.arguments import (
+    check_value,
+    fill_defaults,
+    holds_reference,
+    invalid,
+    is_reference,
+    normal_json,
+)
+from approvals.catalog.connections import CatalogConnection
+from approvals.catalog.expressions import Expression, ExpressionError, MissingValue
+from approvals.catalog.kinds import Abilities
+from approvals.catalog.money import MAX_AMOUNT, is_currency
+from approvals.catalog.spec import ActionSpec, Probe, Remedy
+from approvals.catalog.syntax import Reference
+from approvals.catalog.templates import Template, as_text, path_segment
+from approvals.catalog.wording import shortened
+from approvals.saga.errors import Invalid
+from approvals.saga.terms import LEASE_MARGIN, Call, Description, Terms
+from approvals.saga.values import Json, JsonObject, digest
+
+MAX_TITLE = 200
+MAX_LOCK = 200
+HIDDEN = "•••"
+LOOKUP_KEYS = 3  # how many of a step's idempotency keys one round looks up
+
+
+class MoneyFields(NamedTuple):
+    """Argument names. Empty where the value is computed, fixed, or there is no money."""
+
+    amount: str = ""
+    currency: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class CatalogAction:
+    name: str
+    spec: ActionSpec  # an instance of the connection kind's `action_model`
+    schema: JsonObject  # closed, and with no `$ref`
+    connection: CatalogConnection | None  # None: the agent performs it
+    probe_connections: Mapping[str, CatalogConnection]  # those that its probes name
+
+    @property
+    def description(self) -> str:
+        return self.spec.description
+
+    @property
+    def abilities(self) -> Abilities:
+        return self.connection.kind.abilities(self.spec) if self.connection else Abilities()
+
+    @property
+    def money_fields(self) -> MoneyFields:
+        if not (money := self.spec.money):
+            return MoneyFields()
+        paths = argument_path(money.amount), argument_path(money.currency)
+        return MoneyFields(*(path[0] if len(path) == 1 else "" for path in paths))
+
+    def connection_for(self, probe: Probe) -> CatalogConnection:
+        connection = self.probe_connections.get(probe.connection or "", self.connection)
+        assert connection, "a probe of an agent's action is checked to name its connection"
+        return connection
+
+    @cached_property
+    def terms(self) -> Terms:
+        spec, abilities, connection = self.spec, self.abilities, self.connection
+        irreversible = spec.effect == "irreversible"
+        gated_by_default = irreversible or spec.money is not None
+        poll = spec.verify or spec.lookup
+        return Terms(
+            name=self.name,
+            irreversible=irreversible,
+            approval_required=spec.approval == "required" if spec.approval else gated_by_default,
+            identity=spec.identity,
+            free_text=spec.free_text,
+            sensitive=spec.sensitive,
+            follows=spec.follows,
+            connection=connection.name if connection else "",
+            lease=connection.timeout + LEASE_MARGIN if connection else spec.lease,
+            probe_lease=self._probe_lease(),
+            claim_within=spec.claim_within,
+            key_window=spec.idempotency.window if spec.idempotency else None,
+            attempts=spec.retry.attempts,
+            backoff=spec.retry.backoff,
+            attempts_per_run=spec.retry.per_run,
+            duplicate_window=spec.duplicate_window,
+            approval_valid_for=spec.approval_valid_for,
+            rate_limit=(spec.rate_limit.count, spec.rate_limit.per) if spec.rate_limit else None,
+            verify_every=poll.every if poll else Terms.verify_every,
+            verify_within=poll.within if poll else Terms.verify_within,
+            has_verify=bool(spec.verify) or abilities.verify,
+            has_lookup=bool(spec.lookup) or abilities.lookup,
+            has_callback=bool(spec.callback) or abilities.callback,
+            has_precondition=bool(spec.precondition),
+            has_context=bool(spec.context),
+            has_preview=bool(spec.preview),
+            has_undo=bool(spec.undo),
+            has_complete=bool(spec.complete),
+        )
+
+    def describe(self, args: JsonObject) -> Description:
+        normal = normal_json(args, ("args",))
+        if not isinstance(normal, dict) or is_reference(normal):
+            raise invalid(("args",), "must be an object of named arguments")
+        fill_defaults(self.schema, normal)
+        self._upper_case_currency(normal)
+        check_value(self.schema, normal, ("args",))
+        amount, currency = self._money(normal)
+        if self.connection and not holds_reference(normal):
+            self.connection.kind.check_args(self.spec, normal)
+        title, lock = self._title(normal), self._lock(normal)
+        return Description(normal, title, amount, currency, lock, self._recipients(normal))
+
+    def undo_call(self, scope: JsonObject) -> Call:
+        return self._call("undo", self.spec.undo, scope)
+
+    def complete_call(self, scope: JsonObject) -> Call:
+        return self._call("complete", self.spec.complete, scope)
+
+    def links(self, scope: JsonObject) -> dict[str, str]:
+        """Addresses in the provider's dashboard, for the identifiers that are known by now."""
+        links = {}
+        for identifier, template in self.spec.links.items():
+            with suppress(ExpressionError):
+                links[identifier] = template.text(scope, path_segment)
+        return links
+
+    def _call(self, key: str, remedy: Remedy | None, scope: JsonObject) -> Call:
+        if remedy is None:
+            raise Invalid(f"{self.name} has no {key}", code=f"no_{key}")
+        args = remedy.args.render(scope)
+        if holds_reference(args):
+            # A provider's reply is data, and must not be able to point at another step.
+            raise Invalid(f"The {key} of {self.name} would have a $from among its arguments")
+        return Call(remedy.action, args)
+
+    def _probe_lease(self) -> timedelta:
+        def time_for(probe: Probe | None, built_in: bool = False) -> timedelta:
+            if probe:
+                return self.connection_for(probe).timeout
+            return self.connection.timeout if built_in and self.connection else timedelta(0)
+
+        spec, abilities = self.spec, self.abilities
+        longest_round = max(
+            time_for(spec.verify, abilities.verify)
+            + time_for(spec.lookup, abilities.lookup) * LOOKUP_KEYS,
+            sum(map(time_for, spec.context), timedelta(0)),
+            time_for(spec.precondition),
+            time_for(spec.preview),
+        )
+        return longest_round + LEASE_MARGIN
+
+    def _upper_case_currency(self, args: dict[str, Json]) -> None:
+        path = argument_path(self.spec.money.currency) if self.spec.money else ()
+        holder = _at(args, path[:-1])
+        if path and isinstance(holder, dict) and is_currency(holder.get(path[-1])):
+            holder[path[-1]] = holder[path[-1]].upper()
+
+    def _money(self, args: JsonObject) -> tuple[int | None, str]:
+        money = self.spec.money
+        if not money or _is_pending(money.amount, args) or _is_pending(money.currency, args):
+            return None, ""
+        amount, currency = _needed(money.amount, args), _needed(money.currency, args)
+        if type(amount) is not int or not 0 <= amount <= MAX_AMOUNT:
+            cause = f"must be a whole number of minor units, such as cents, from 0 to {MAX_AMOUNT}"
+            raise _refusal(money.amount, "an amount", cause)
+        if not is_currency(currency):
+            raise _refusal(money.currency, "a currency", "must be three letters, such as USD")
+        return amount, currency.upper()
+
+    def _title(self, args: JsonObject) -> str:
+        parts = self.spec.title.parts if self.spec.title else ()
+        title = "".join(p if isinstance(p, str) else self._title_part(p, args) for p in parts)
+        fallback = self.name.replace("_", " ").capitalize()
+        return shortened(" ".join(title.split()) or fallback, MAX_TITLE)
+
+    def _title_part(self, expression: Expression, args: JsonObject) -> str:
+        for reference in expression.outline.references:
+            # `args` as a whole, or indexed by a computed name, may reach any argument.
+            if set(reference[1:2] or self.spec.sensitive) & set(self.spec.sensitive):
+                return HIDDEN
+        if _is_pending(expression, args):
+            return "…"
+        try:
+            value = expression.evaluate({"args": args})
+        except ExpressionError as error:
+            return "" if isinstance(error, MissingValue) else "…"
+        return "" if value is None else shortened(as_text(value), MAX_TITLE)
+
+    def _lock(self, args: JsonObject) -> str:
+        template: Template | None = self.spec.lock
+        if not template or any(_is_pending(part, args) for part in template.expressions):
+            return ""
+        lock = template.text({"args": args}, absent="")
+        return lock if len(lock) <= MAX_LOCK else f"{lock[: MAX_LOCK - 65]}#{digest(lock)}"
+
+    def _recipients(self, args: JsonObject) -> tuple[str, ...]:
+        if not self.connection:
+            return ()
+        known = {name: value for name, value in args.items() if not holds_reference(value)}
+        try:
+            return tuple(dict.fromkeys(self.connection.kind.recipients(self.spec, {"args": known})))
+        except Invalid as error:
+            if isinstance(error, ExpressionError) or len(known) < len(args):
+                return ()
+            raise
+
+
+def argument_path(expression: Expression) -> Reference:
+    """`("price", "amount")` for the plain `args.price.amount`; empty for anything else."""
+    plain = expression.outline.plain or ()
+    return plain[1:] if plain[:1] == ("args",) else ()
+
+
+def _at(value: Json, path: Reference) -> Json:
+    for name in path:
+        if not isinstance(value, dict) or is_reference(value):
+            break
+        value = value.get(name)
+    return value
+
+
+def _is_pending(expression: Expression, args: JsonObject) -> bool:
+    references = expression.outline.references
+    return any(holds_reference(_at(args, reference[1:])) for reference in references)
+
+
+def _needed(expression: Expression, args: JsonObject) -> Json:
+    try:
+        return expression.evaluate({"args": args})
+    except ExpressionError as error:
+        if isinstance(error, MissingValue) and error.reference:
+            raise invalid(error.reference, "is required") from None
+        raise invalid(("args",), f"do not give the step's money: {error.message}") from None
+
+
+def _refusal(expression: Expression, what: str, cause: str) -> Invalid:
+    if path := argument_path(expression):
+        return invalid(("args", *path), cause)
+    return invalid(("args",), f"give {what} that {cause}")

@@ -1,0 +1,40 @@
+"""One version of the catalog."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from approvals.catalog.actions import CatalogAction
+from approvals.catalog.connections import CatalogConnection
+from approvals.catalog.policy import Guards, Notification, Rule
+from approvals.catalog.problems import Problem
+from approvals.catalog.tasks import CatalogTask
+from approvals.catalog.templates import Path
+from approvals.saga.terms import RuleMatch
+from approvals.saga.values import JsonObject
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Catalog:
+    source: str  # what is stored; it may hold literal secrets
+    shown_source: str
+    connections: Mapping[str, CatalogConnection] = field(default_factory=dict)
+    actions: Mapping[str, CatalogAction] = field(default_factory=dict)
+    tasks: Mapping[str, CatalogTask] = field(default_factory=dict)
+    rules: tuple[Rule, ...] = ()
+    notify: tuple[Notification, ...] = ()
+    guards: Guards = field(default_factory=Guards)
+    warnings: tuple[Problem, ...] = ()
+    # The source as JSON, with what connectors filled in, and where its literal secrets are.
+    written: JsonObject = field(default_factory=dict)
+    secret_paths: frozenset[Path] = frozenset()
+
+    @property
+    def rules_use_recent(self) -> bool:
+        return any(rule.when and "recent" in rule.when.variables for rule in self.rules)
+
+    def match_rules(self, facts: JsonObject) -> list[RuleMatch]:
+        """Every rule that holds or cannot be evaluated, in the catalog's order."""
+        return [match for rule in self.rules if (match := rule.match(facts))]
+
+
+EMPTY_CATALOG = Catalog(source="version: 1\n", shown_source="version: 1\n")

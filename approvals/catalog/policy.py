@@ -1,0 +1,130 @@
+"""Rules, notifications and guards, as a catalog writes them."""
+
+from datetime import timedelta
+from typing import Literal, Self
+
+from pydantic import Field, field_validator, model_validator
+
+from approvals.catalog.addresses import is_address
+from approvals.catalog.expressions import ExpressionError
+from approvals.catalog.fields import Cel, Count, Duration, Name, Spec
+from approvals.catalog.templates import ErrorInside
+from approvals.saga.terms import RuleMatch
+from approvals.saga.values import Json, JsonObject
+from approvals.saga.vocabulary import Notice, Role
+
+
+class Approvers(Spec):
+    group: str = ""  # empty: any operator
+    count: Count = 1
+
+
+class HandOver(Spec):
+    after: Duration
+    group: str = Field(min_length=1)
+
+
+class Rule(Spec):
+    name: str = Field(min_length=1, max_length=100)
+    description: str = ""
+    when: Cel | None = None
+    then: Literal["allow", "ask", "deny"]
+    approvers: Approvers = Approvers()
+    expires: Duration | None = None
+    hand_over: HandOver | None = None
+    fresh_sign_in: Duration | None = None
+
+    @field_validator("when", mode="before")
+    @classmethod
+    def _is_not_left_empty(cls, value: Json) -> Json:
+        if value is None:
+            raise ValueError("when is empty; leave the key out for a rule that always applies")
+        return value
+
+    @model_validator(mode="after")
+    def _hands_over_in_time(self) -> Self:
+        if self.hand_over and self.expires and self.hand_over.after >= self.expires:
+            raise ErrorInside("the request expires before it is handed over", ("hand_over",))
+        return self
+
+    def match(self, facts: JsonObject) -> RuleMatch | None:
+        then, problem = self.then, ""
+        try:
+            if self.when and not self.when.holds(facts):
+                return None
+        except ExpressionError as error:
+            then, problem = "ask", error.message
+        return RuleMatch(
+            name=self.name,
+            then=then,
+            reason=self.description,
+            problem=problem,
+            group=self.approvers.group,
+            count=self.approvers.count,
+            expires=self.expires,
+            hand_over_after=self.hand_over.after if self.hand_over else None,
+            hand_over_group=self.hand_over.group if self.hand_over else "",
+            fresh_sign_in=self.fresh_sign_in,
+        )
+
+
+class Audience(Spec):
+    """A notification's `to`. Exactly one field is set."""
+
+    approvers: bool = False
+    requester: bool = False
+    role: Role | None = None
+    group: str = ""
+    addresses: tuple[str, ...] = ()
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_its_short_forms(cls, value: Json) -> Json:
+        if value in ("approvers", "requester"):
+            return {value: True}
+        return value if isinstance(value, dict) else {"addresses": _listed(value)}
+
+    @model_validator(mode="after")
+    def _is_one_audience(self) -> Self:
+        if sum(bool(value) for _, value in self) != 1 or not all(map(is_address, self.addresses)):
+            raise ValueError(
+                "must be approvers, requester, {role: …}, {group: …}, "
+                "an email address or a list of addresses"
+            )
+        return self
+
+
+class Notification(Spec):
+    event: Notice
+    after: Duration | None = None
+    channel: Name
+    to: Audience | None = None
+    agent: str = ""  # empty: every agent's runs
+
+    @model_validator(mode="after")
+    def _reminds_only_of_what_waits(self) -> Self:
+        if self.after and self.event not in (Notice.APPROVAL_REQUESTED, Notice.ESCALATION_OPENED):
+            cause = "after applies only to approval.requested and escalation.opened"
+            raise ErrorInside(cause, ("after",))
+        return self
+
+
+class UnusualVolume(Spec):
+    factor: float = Field(5, strict=True, gt=1, le=1_000_000)
+    at_least: Count = 20
+    history: Duration = timedelta(days=7)
+
+
+class Guards(Spec):
+    unusual_volume: UnusualVolume | None = UnusualVolume()  # None: switched off
+
+    @field_validator("unusual_volume", mode="before")
+    @classmethod
+    def _only_false_switches_it_off(cls, value: Json) -> Json:
+        if value is False:
+            return None
+        return {} if value is True or value is None else value
+
+
+def _listed(value: Json) -> list[Json]:
+    return value if isinstance(value, list) else [value]
