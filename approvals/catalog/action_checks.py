@@ -160,13 +160,19 @@ def _check_callback(
     elif callback.mode == "wake":
         if not observable:
             report.problem("a wake callback only triggers verify or lookup, and there is neither")
+        if _lacks(connection, "callback_token"):
+            report.problem(f"wake callbacks need a callback_token on connection {connection.name}")
     elif not callback.match:
         report.problem("match is required, to find the step that a callback is about")
-    elif "callback_secret" in kind.connection_model.model_fields.keys() - connection.written.keys():
+    elif _lacks(connection, "callback_secret"):
         report.problem(f"signed callbacks need a callback_secret on connection {connection.name}")
     names = identifier_names(action) or set()
     for name in callback.match.keys() - names:
         report.at("match", name).problem(unknown("identifier", name, names))
+
+
+def _lacks(connection: CatalogConnection, key: str) -> bool:
+    return key in connection.kind.connection_model.model_fields and not connection.written.get(key)
 
 
 def check_relations(

@@ -32,7 +32,7 @@ class Connection(Spec):
     depth (`dict[str, SecretStr]` too). `CatalogConnection.resolve()` builds an instance at the
     moment of use. When a catalog is parsed, the values that are written out are validated;
     validators of a model that holds an `{env: NAME}` run only on `resolve()`. A field named
-    `callback_secret` is required by actions with signed callbacks.
+    `callback_secret` is required by actions with signed callbacks, `callback_token` by wake ones.
     """
 
     type: str

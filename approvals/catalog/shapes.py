@@ -63,8 +63,8 @@ def json_types(schema: Json) -> set[str] | None:
         return {"number" if name == "integer" else name for name in stated}
     if (values := choices(schema)) is not None:
         return {json_type(value) for value in values}
-    each = [json_types(branch) for branch in alternatives(schema) or [ANYTHING]]
-    return None if None in each else {name for types in each for name in types or ()}
+    each = [json_types(branch) for branch in alternatives(schema)]
+    return None if not each or None in each else {name for types in each for name in types or ()}
 
 
 def choices(schema: Json) -> list[Json] | None:
@@ -73,8 +73,10 @@ def choices(schema: Json) -> list[Json] | None:
         return None
     if "const" in schema or "enum" in schema:
         return [schema["const"]] if "const" in schema else list(schema["enum"])
-    each = [choices(branch) for branch in alternatives(schema) or [ANYTHING]]
-    return None if None in each else [value for values in each for value in values or ()]
+    each = [choices(branch) for branch in alternatives(schema)]
+    return (
+        None if not each or None in each else [value for values in each for value in values or ()]
+    )
 
 
 def json_type(value: Json) -> str:
