@@ -170,3 +170,12 @@ def test_a_stopped_shop_starts_again_on_its_ports(shop, api):
         charge(api)
     shop.start()
     assert charge(api).json()["id"] == "ch_2"
+
+
+def test_a_subscriber_is_told_when_a_record_changes(shop, api, provider):
+    shop.callback_url = provider.answers().url
+    charge(api)
+    shop.reverse("ch_1")
+    [told] = provider.requests
+    record = Webhook(shop.callback_secret).verify(told.body, dict(told.headers))
+    assert (record["status"], record["reversed"]) == ("declined", True)

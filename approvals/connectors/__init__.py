@@ -1,0 +1,28 @@
+"""Connectors talk to one provider and report what is known. They use no database."""
+
+from approvals.connectors.callbacks import callback_match, open_callback, read_callback
+from approvals.connectors.connector import Connector, Delivery
+from approvals.connectors.http import Http
+from approvals.connectors.observing import observe
+from approvals.connectors.probes import check_precondition, fetch_context, fetch_preview, run_check
+from approvals.connectors.sending import read_reply, render, send
+from approvals.connectors.smtp import Smtp
+
+KINDS: tuple[Connector, ...] = (Http(), Smtp())
+
+__all__ = [
+    "KINDS",
+    "Connector",
+    "Delivery",
+    "callback_match",
+    "check_precondition",
+    "fetch_context",
+    "fetch_preview",
+    "observe",
+    "open_callback",
+    "read_callback",
+    "read_reply",
+    "render",
+    "run_check",
+    "send",
+]

@@ -1,0 +1,105 @@
+"""What a type of connection does at run time. `Kind` is what it tells the catalog."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic import BaseModel, SecretStr
+
+from approvals.catalog import CatalogAction, CatalogConnection
+from approvals.catalog.kinds import Kind
+from approvals.connectors import replies
+from approvals.connectors.transport.http import NotSent, Reply
+from approvals.connectors.transport.wire import Deadline
+from approvals.saga.errors import Invalid
+from approvals.saga.readings import Reading
+from approvals.saga.values import Json, JsonObject
+
+
+@dataclass(frozen=True)
+class Delivery:
+    """One callback. Store it with `dataclasses.asdict`; `Delivery(**stored)` rebuilds it."""
+
+    id: str  # the same for each redelivery of a signed callback
+    body: Json
+    trusted: bool
+
+
+class Connector(Kind):
+    """Subclass it, and add an instance to `KINDS`.
+
+    `settings` is an instance of the kind's `connection_model`. Whatever a method returns is
+    scrubbed of `secrets` and bounded in size by its caller.
+    """
+
+    def render(self, action: CatalogAction, scope: JsonObject) -> JsonObject:
+        """The request as JSON, with a `kind`. No I/O, no environment; raises `Invalid`."""
+        raise NotImplementedError
+
+    def shown(self, action: CatalogAction, request: JsonObject) -> JsonObject:
+        """What `render` gave, as people may see it."""
+        return request
+
+    def send(
+        self,
+        action: CatalogAction,
+        scope: JsonObject,
+        request: JsonObject,
+        settings: Any,
+        deadline: Deadline,
+    ) -> Reading:
+        """Send what `render` gave, once. Raising `NotSent` means retry; anything else, doubt."""
+        raise NotImplementedError
+
+    def read_reply(self, action: CatalogAction, scope: JsonObject, reply: Reply) -> Reading:
+        return replies.read_reply(action.spec, scope, reply)
+
+    def fetch(self, request: JsonObject, settings: Any, deadline: Deadline) -> Reply:
+        """Carry one of the catalog's probes, as `render_request` gave it. Raises `NoReply`."""
+        raise NotSent(f"A connection of type {self.name} cannot carry probes")
+
+    def verify(
+        self, action: CatalogAction, scope: JsonObject, settings: Any, deadline: Deadline
+    ) -> Reading | None:
+        """Called if `abilities` claims it and the catalog has none. None: no identifier yet."""
+        raise NotImplementedError
+
+    def lookup(
+        self, action: CatalogAction, scope: JsonObject, settings: Any, deadline: Deadline
+    ) -> Reading:
+        """Called like `verify`, to find the effect of the scope's `idempotency_key`."""
+        raise NotImplementedError
+
+    def open_signed(
+        self, settings: Any, headers: Mapping[str, str], body: bytes
+    ) -> Delivery | None:
+        """Check a callback's signature, raising `Forbidden` or `Invalid`. None: it has none."""
+        return None
+
+    def callback_match(self, action: CatalogAction, delivery: Delivery) -> JsonObject:
+        """Called if `abilities` claims callbacks and the catalog describes none."""
+        raise NotImplementedError
+
+    def read_callback(
+        self, action: CatalogAction, scope: JsonObject, delivery: Delivery
+    ) -> Reading:
+        """Called like `callback_match`, with trusted deliveries only."""
+        raise NotImplementedError
+
+    def secrets(self, connection: CatalogConnection, settings: Any) -> Iterator[str]:
+        """What must not be stored, should the provider echo it."""
+        return secret_values(settings)
+
+
+def connector_of(connection: CatalogConnection | None) -> Connector:
+    if connection is None or not isinstance(connection.kind, Connector):
+        raise Invalid("This action is performed by the agent, so Oversight sends no request.")
+    return connection.kind
+
+
+def secret_values(value: object) -> Iterator[str]:
+    if isinstance(value, SecretStr):
+        yield value.get_secret_value()
+    elif isinstance(value, BaseModel | dict):
+        for item in dict(value).values():
+            yield from secret_values(item)

@@ -1,0 +1,149 @@
+"""Any provider that speaks JSON or forms over HTTP, as the catalog describes it."""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import Annotated, Any
+
+from pydantic import Field, SecretStr, field_validator
+from standardwebhooks import Webhook, WebhookVerificationError
+
+from approvals.catalog import CatalogAction, CatalogConnection
+from approvals.catalog.connections import is_env
+from approvals.catalog.kinds import Connection
+from approvals.catalog.spec import HEADER_NAME, ActionSpec, Request
+from approvals.connectors.auth import Auth, CredentialsRefused, Url
+from approvals.connectors.bodies import parse_json
+from approvals.connectors.connector import Connector, Delivery, secret_values
+from approvals.connectors.rendering import (
+    body_of,
+    one_line,
+    render_request,
+    target_of,
+    without_credentials,
+)
+from approvals.connectors.transport.http import Reply, exchange
+from approvals.connectors.transport.wire import Deadline
+from approvals.saga.errors import Forbidden, Invalid
+from approvals.saga.readings import Reading, Verdict
+from approvals.saga.values import JsonObject
+
+_CREDENTIAL_HEADER = re.compile("auth|key|token|secret|passw|signature|cookie", re.IGNORECASE)
+
+
+class HttpConnection(Connection):
+    base_url: Url
+    auth: Auth | None = None
+    headers: dict[Annotated[str, Field(pattern=HEADER_NAME)], SecretStr] = {}
+    ca_file: str | None = None
+    callback_secret: SecretStr | None = None
+    callback_token: SecretStr | None = None
+
+    @field_validator("base_url")
+    @classmethod
+    def _ends_with_its_path(cls, url: str) -> str:
+        if "?" in url or "#" in url:
+            raise ValueError("must not have a query or a fragment")
+        return url.rstrip("/")
+
+    @field_validator("callback_secret")
+    @classmethod
+    def _is_a_signing_key(cls, secret: SecretStr | None) -> SecretStr | None:
+        try:
+            if secret is not None:
+                Webhook(secret.get_secret_value())
+        except Exception:  # the library has no one error for this
+            raise ValueError("must be whsec_ followed by a key in base64") from None
+        return secret
+
+
+class HttpAction(ActionSpec):
+    request: Request
+
+
+class Http(Connector):
+    name = "http"
+    connection_model = HttpConnection
+    action_model = HttpAction
+    carries_probes = True
+    carries_callbacks = True
+    has_idempotency_keys = True
+
+    def render(self, action: CatalogAction, scope: JsonObject) -> JsonObject:
+        spec = action.spec
+        assert isinstance(spec, HttpAction)
+        request = render_request(spec.request, scope)
+        if spec.idempotency and (name := spec.idempotency.header):
+            if not (key := scope.get("idempotency_key")):
+                raise Invalid("The request has no idempotency key.")
+            others = {k: v for k, v in request["headers"].items() if k.lower() != name.lower()}
+            request["headers"] = others | {name: one_line(str(key), "The key", scope)}
+        return request
+
+    def shown(self, action: CatalogAction, request: JsonObject) -> JsonObject:
+        assert isinstance(action.spec, HttpAction)
+        return without_credentials(request, action.spec.request)
+
+    def send(
+        self,
+        action: CatalogAction,
+        scope: JsonObject,
+        request: JsonObject,
+        settings: HttpConnection,
+        deadline: Deadline,
+    ) -> Reading:
+        try:
+            reply = self._call(request, settings, deadline, fresh=not action.spec.idempotency)
+        except CredentialsRefused as refused:
+            return Reading(Verdict.UNAUTHORIZED, str(refused))
+        return self.read_reply(action, scope, reply)
+
+    def fetch(self, request: JsonObject, settings: HttpConnection, deadline: Deadline) -> Reply:
+        return self._call(request, settings, deadline, fresh=False)
+
+    def open_signed(
+        self, settings: HttpConnection, headers: Mapping[str, str], body: bytes
+    ) -> Delivery | None:
+        if not settings.callback_secret or "webhook-signature" not in headers:
+            return None
+        webhook = Webhook(settings.callback_secret.get_secret_value())
+        try:
+            webhook.verify(body, dict(headers), json_parse=False)
+        except (WebhookVerificationError, ValueError):
+            raise Forbidden("The callback's signature is wrong or too old.") from None
+        return Delivery(headers["webhook-id"], parse_json(body), trusted=True)
+
+    def secrets(self, connection: CatalogConnection, settings: Any) -> Iterator[str]:
+        yield from secret_values({name: value for name, value in settings if name != "headers"})
+        if settings.auth:
+            yield from settings.auth.derived_secrets()
+        # A constant such as an API version is no secret, and replies may well repeat it.
+        written = connection.written.get("headers", {})
+        for name, secret in settings.headers.items():
+            if _CREDENTIAL_HEADER.search(name) or is_env(written.get(name)):
+                yield (value := secret.get_secret_value())
+                yield value.rpartition(" ")[2]  # without a scheme, as in "Token abc"
+
+    def _call(
+        self, request: JsonObject, settings: HttpConnection, deadline: Deadline, *, fresh: bool
+    ) -> Reply:
+        body, headers = body_of(request)
+        headers |= {name.lower(): v.get_secret_value() for name, v in settings.headers.items()}
+        headers |= {name.lower(): value for name, value in sorted(request["headers"].items())}
+
+        def once(refused: str = "") -> Reply:
+            if auth := settings.auth:
+                headers["authorization"] = auth.header(deadline, settings.ca_file, refused=refused)
+            return exchange(
+                request["method"],
+                settings.base_url + target_of(request),
+                headers=headers,
+                body=body,
+                deadline=deadline,
+                ca_file=settings.ca_file,
+                fresh=fresh,
+            )
+
+        reply = once()
+        if reply.status == 401 and settings.auth and settings.auth.oauth2:
+            return once(refused=headers["authorization"])
+        return reply

@@ -1,0 +1,67 @@
+"""Asks the provider what became of a step, through `verify` and `lookup`."""
+
+from collections.abc import Sequence
+
+from approvals.catalog import CatalogAction
+from approvals.catalog.actions import LOOKUP_KEYS
+from approvals.catalog.expressions import MissingValue
+from approvals.catalog.spec import Probe
+from approvals.connectors.calls import Call
+from approvals.connectors.rendering import render_request
+from approvals.connectors.replies import read_probe
+from approvals.saga.errors import Invalid
+from approvals.saga.readings import Reading, Verdict
+from approvals.saga.values import JsonObject
+
+_EFFECTS = (Verdict.SUCCEEDED, Verdict.PARTIAL, Verdict.ACCEPTED)
+_NO_IDENTIFIER = Reading(Verdict.NOT_FOUND, "No identifier is known to verify the step by")
+
+
+def observe(action: CatalogAction, scope: JsonObject, keys: Sequence[str]) -> Reading:
+    """`keys` are newest first. The scope's own `idempotency_key` always counts as the newest."""
+    keys = [key for key in dict.fromkeys([scope.get("idempotency_key"), *keys]) if key]
+    verified = _ask(action, scope, searches=False) if action.terms.has_verify else _NO_IDENTIFIER
+    # After a retry under a new key, the identifiers may still be those of the failed try.
+    maybe_stale = verified.verdict is Verdict.FAILED and len(keys) > 1
+    if action.terms.has_lookup and keys and (verified.verdict is Verdict.NOT_FOUND or maybe_stale):
+        return _look_up(action, scope, keys[:LOOKUP_KEYS])
+    return verified
+
+
+def _look_up(action: CatalogAction, scope: JsonObject, keys: Sequence[str]) -> Reading:
+    """An effect counts under any key. A failure says nothing about a newer key's request."""
+    readings = []
+    for key in keys:
+        readings.append(_ask(action, {**scope, "idempotency_key": key}, searches=True))
+        if readings[-1].verdict in _EFFECTS:
+            return readings[-1]
+    return next((each for each in readings if each.verdict is Verdict.UNREADABLE), readings[0])
+
+
+def _ask(action: CatalogAction, scope: JsonObject, *, searches: bool) -> Reading:
+    probe = action.spec.lookup if searches else action.spec.verify
+    connection = action.connection_for(probe) if probe else action.connection
+    assert connection
+    call = Call(connection)
+
+    def through_the_connector() -> Reading:
+        method = call.connector.lookup if searches else call.connector.verify
+        return method(action, scope, call.settings, call.deadline) or _NO_IDENTIFIER
+
+    def through_the_catalog(probe: Probe) -> Reading:
+        try:
+            request = render_request(probe, scope)
+        except Invalid as error:
+            if isinstance(error, MissingValue) and not searches:
+                return _NO_IDENTIFIER
+            problem = f"{'lookup' if searches else 'verify'}: {error.message}"
+            verdict = Verdict.UNREADABLE if searches else Verdict.NOT_FOUND
+            return Reading(verdict, problem, problems=(problem,))
+        reply = call.connector.fetch(request, call.settings, call.deadline)
+        return read_probe(action.spec, scope, reply, probe.select, searches=searches)
+
+    return call.reading(
+        lambda: through_the_catalog(probe) if probe else through_the_connector(),
+        unsent=Verdict.UNREADABLE,
+        lost=Verdict.UNREADABLE,
+    )

@@ -1,0 +1,222 @@
+"""What a reply, a probe's answer or a callback says about a step, by the action's expressions."""
+
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+from email.utils import parsedate_to_datetime
+
+from approvals.catalog.expressions import Expression, ExpressionError, MissingValue
+from approvals.catalog.spec import ActionSpec, Request
+from approvals.catalog.templates import as_text
+from approvals.connectors.bodies import UnreadableBody, json_of
+from approvals.connectors.transport.http import Reply
+from approvals.saga.readings import FINAL, Reading, Verdict
+from approvals.saga.values import Json, JsonObject, leaves
+
+MAX_RETRY_AFTER = timedelta(hours=24)
+
+_EMPTY: tuple[Json, ...] = (None, "", [], {})
+# Where providers usually explain an error, for actions without `error`.
+_EXPLANATIONS = (
+    "error.message",
+    "detail",
+    "message",
+    "errors.0.message",
+    "errors.0.detail",
+    "error",
+)
+_CALLBACK = Reply(200)
+
+
+def read_reply(spec: ActionSpec, scope: JsonObject, reply: Reply) -> Reading:
+    """The reply to the action's own request."""
+    request: Request | None = getattr(spec, "request", None)
+    try:
+        body = json_of(reply)
+    except UnreadableBody as flaw:
+        reader = _Reader(spec, reply_scope(scope, reply), reply)
+        if reply.ok or reply.cut_off:
+            # A proxy's or a maintenance page's 200 must not pass for the provider's.
+            return reader.reading(Verdict.IN_DOUBT, f"{reply.status_line}, but {flaw}")
+    else:
+        result, problems = None, []
+        try:
+            result = pick(request.select if request else None, body)
+        except ExpressionError as error:
+            problems = [f"select: {error.message}"] if reply.ok else []
+        reader = _Reader(spec, reply_scope(scope, reply, body=body, result=result), reply)
+        reader.problems += problems
+    return reader.reading(reader.outcome() or _by_status(reply.status))
+
+
+def read_probe(
+    spec: ActionSpec, scope: JsonObject, reply: Reply, select: Expression | None, *, searches: bool
+) -> Reading:
+    """The reply to `verify` or, with `searches`, to `lookup`, where an empty body is no find."""
+    if reply.status == 404:
+        return Reading(Verdict.NOT_FOUND, reply.status_line, reply.status)
+    try:
+        body = probe_body(reply)
+    except UnreadableBody as flaw:
+        return Reading(Verdict.UNREADABLE, str(flaw), reply.status, retry_after=_retry_after(reply))
+    return _read_record(spec, scope, reply, body, select, may_be_empty=not (select or searches))
+
+
+def read_callback(spec: ActionSpec, scope: JsonObject, body: Json) -> Reading:
+    select = spec.callback.select if spec.callback else None
+    return _read_record(spec, scope, _CALLBACK, body, select, may_be_empty=False)
+
+
+def callback_identifiers(spec: ActionSpec, body: Json) -> JsonObject:
+    """Empty unless the callback carries every value that `match` names."""
+    if spec.callback is None:
+        return {}
+    try:
+        scope = reply_scope({}, _CALLBACK, body=body, result=pick(spec.callback.select, body))
+        found = {name: each.evaluate(scope) for name, each in spec.callback.match.items()}
+    except ExpressionError:
+        return {}
+    return found if all(type(v) in (str, int) and v != "" for v in found.values()) else {}
+
+
+def probe_body(reply: Reply) -> Json:
+    """Raises `UnreadableBody`, also for an error: it says nothing about what was asked."""
+    if not reply.ok:
+        raise UnreadableBody(_with_explanation(reply))
+    try:
+        return json_of(reply)
+    except UnreadableBody as flaw:
+        raise UnreadableBody(f"{reply.status_line}, but {flaw}") from None
+
+
+def pick(select: Expression | None, body: Json) -> Json:
+    """None when `select` picks nothing. Raises `ExpressionError` when it cannot be evaluated."""
+    try:
+        return select.evaluate({"body": body}) if select else body
+    except MissingValue:
+        return None
+
+
+def reply_scope(scope: JsonObject, reply: Reply, **parsed: Json) -> dict[str, Json]:
+    """`parsed` is `body` and `result`, if there are any. An earlier result never stands in."""
+    response = {"status": reply.status, "headers": reply.headers}
+    return {k: v for k, v in scope.items() if k != "result"} | {"response": response} | parsed
+
+
+def _read_record(
+    spec: ActionSpec,
+    scope: JsonObject,
+    reply: Reply,
+    body: Json,
+    select: Expression | None,
+    *,
+    may_be_empty: bool,
+) -> Reading:
+    try:
+        result = pick(select, body)
+    except ExpressionError as error:
+        problem = f"select: {error.message}"
+        return Reading(Verdict.UNREADABLE, problem, reply.status, problems=(problem,))
+    if not result and not may_be_empty:
+        return Reading(Verdict.NOT_FOUND, "The provider has no such record", reply.status)
+    reader = _Reader(spec, reply_scope(scope, reply, body=body, result=result), reply)
+    verdict = reader.outcome() or Verdict.ACCEPTED
+    # `retry` and `in_doubt` are about the probe here, such as throttling inside a 200.
+    return reader.reading(verdict if verdict in (*FINAL, Verdict.ACCEPTED) else Verdict.UNREADABLE)
+
+
+def _by_status(status: int) -> Verdict:
+    if 200 <= status < 300:
+        return Verdict.ACCEPTED
+    if status == 429:
+        return Verdict.RETRY
+    if status == 401:
+        return Verdict.UNAUTHORIZED
+    if 400 <= status < 500 and status not in (408, 409):
+        return Verdict.REFUSED
+    return Verdict.IN_DOUBT
+
+
+def _with_explanation(reply: Reply) -> str:
+    with suppress(UnreadableBody):
+        found = dict(leaves(json_of(reply)))
+        for path in _EXPLANATIONS:
+            if (text := found.get(path)) and isinstance(text, str):
+                return f"{reply.status_line}: {text}"
+    return reply.status_line
+
+
+def _retry_after(reply: Reply) -> timedelta | None:
+    text = reply.headers.get("retry-after", "").strip()
+    if not text:
+        return None
+    try:
+        if text[0].isdigit() and " " not in text:
+            wait_s = float(text)
+        else:
+            at = parsedate_to_datetime(text)
+            wait_s = (at.replace(tzinfo=at.tzinfo or UTC) - datetime.now(UTC)).total_seconds()
+    except (ValueError, OverflowError):
+        return None
+    return timedelta(seconds=min(max(wait_s, 0), MAX_RETRY_AFTER.total_seconds()))
+
+
+class _Reader:
+    def __init__(self, spec: ActionSpec, scope: dict[str, Json], reply: Reply) -> None:
+        self.problems: list[str] = []
+        self._spec = spec
+        self._scope = scope
+        self._reply = reply
+        self._identifiers = {
+            name: value
+            for name, expression in spec.identifiers.items()
+            if (value := self._value(f"identifiers.{name}", expression, reply.ok)) not in _EMPTY
+        }
+        scope["identifiers"] = {**(scope.get("identifiers") or {}), **self._identifiers}
+
+    def outcome(self) -> Verdict | None:
+        for name, condition in self._spec.outcome.conditions():
+            if name == "succeeded" and not self._reply.ok:
+                continue
+            try:
+                if condition.holds(self._scope):
+                    return Verdict(name)
+            except ExpressionError as error:
+                self._note(f"outcome.{name}", error)
+        return None
+
+    def reading(self, verdict: Verdict, detail: str = "") -> Reading:
+        spec, reply, partial = self._spec, self._reply, verdict is Verdict.PARTIAL
+        status = self._text(self._value("business_status", spec.business_status, reply.ok))
+        detail = detail or self._text(self._value("error", spec.error, False))
+        if not detail and reply.ok:
+            detail = f"The provider reports {status}" if status else reply.status_line
+        result = self._scope.get("result")
+        return Reading(
+            verdict=verdict,
+            detail=detail or _with_explanation(reply),
+            status_code=None if reply is _CALLBACK else reply.status,
+            identifiers=self._identifiers,
+            business_status=status,
+            result=self._scope.get("body") if result is None else result,
+            done=self._value("done", spec.done, partial),
+            not_done=self._value("not_done", spec.not_done, partial),
+            retry_after=_retry_after(reply),
+            problems=tuple(self.problems),
+        )
+
+    def _value(self, place: str, expression: Expression | None, expected: bool) -> Json:
+        """A value that this sort of reply is not `expected` to have is no problem when missing."""
+        try:
+            return expression.evaluate(self._scope) if expression else None
+        except ExpressionError as error:
+            if expected:
+                self._note(place, error)
+            return None
+
+    def _note(self, place: str, error: ExpressionError) -> None:
+        if "body" in self._scope:  # without JSON, the catalog is not at fault
+            self.problems.append(f"{place}: {error.message}")
+
+    @staticmethod
+    def _text(value: Json) -> str:
+        return "" if value in _EMPTY else as_text(value)

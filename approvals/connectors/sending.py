@@ -1,0 +1,43 @@
+"""An action's own request: showing it, sending it, and reading its reply."""
+
+from collections.abc import Mapping
+from datetime import timedelta
+
+from approvals.catalog import CatalogAction
+from approvals.connectors.calls import Call
+from approvals.connectors.connector import connector_of
+from approvals.connectors.tidying import Tidier
+from approvals.connectors.transport.http import NotSent, Reply
+from approvals.saga.errors import Invalid
+from approvals.saga.readings import Reading, Verdict
+from approvals.saga.values import JsonObject
+
+
+def render(action: CatalogAction, scope: JsonObject) -> JsonObject:
+    """The request, without secrets. Raises `Invalid` for arguments that cannot be encoded."""
+    connector = connector_of(action.connection)
+    return connector.shown(action, connector.render(action, scope))
+
+
+def send(action: CatalogAction, scope: JsonObject, within: timedelta) -> Reading:
+    """One attempt, over by `within` or the connection's timeout, whichever is sooner."""
+    if action.connection is None:
+        return Reading(Verdict.RETRY, "Not sent: the agent performs this action itself")
+    call = Call(action.connection, within)
+
+    def attempt() -> Reading:
+        try:
+            request = call.connector.render(action, scope)
+        except Invalid as error:
+            raise NotSent(f"Not sent: {error.message}") from None
+        return call.connector.send(action, scope, request, call.settings, call.deadline)
+
+    return call.reading(attempt, unsent=Verdict.RETRY, lost=Verdict.IN_DOUBT)
+
+
+def read_reply(
+    action: CatalogAction, scope: JsonObject, status: int, headers: Mapping[str, str], body: bytes
+) -> Reading:
+    """How `send` would read this reply. It needs no environment."""
+    reply = Reply(status, {name.lower(): str(value) for name, value in headers.items()}, body)
+    return Tidier().reading(connector_of(action.connection).read_reply(action, scope, reply))

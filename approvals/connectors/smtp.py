@@ -1,0 +1,195 @@
+"""Email through an SMTP server. The server's answers are the outcome."""
+
+import re
+from collections.abc import Iterable, Iterator
+from email.headerregistry import Address
+from typing import Any, Literal, Self
+
+from pydantic import Field, SecretStr, field_validator, model_validator
+
+from approvals.catalog import CatalogAction
+from approvals.catalog.addresses import is_address
+from approvals.catalog.connections import is_env
+from approvals.catalog.fields import Spec, Text, Value
+from approvals.catalog.kinds import Abilities, Connection
+from approvals.catalog.spec import ActionSpec
+from approvals.catalog.templates import JsonTemplate, as_text, header_value, html_text
+from approvals.connectors.connector import Connector
+from approvals.connectors.rendering import argument_holding, one_line
+from approvals.connectors.transport.http import Reply
+from approvals.connectors.transport.message import compose
+from approvals.connectors.transport.smtp import Fate, Receipt, Server, deliver
+from approvals.connectors.transport.wire import Deadline
+from approvals.saga.errors import Invalid
+from approvals.saga.readings import Reading, Verdict
+from approvals.saga.values import Json, JsonObject, digest, storable
+
+_PORTS = {"none": 25, "starttls": 587, "implicit": 465}
+_RECIPIENT_FIELDS = ("to", "cc", "bcc")
+_VERDICTS = {
+    Fate.SENT: Verdict.SUCCEEDED,
+    Fate.IN_DOUBT: Verdict.IN_DOUBT,
+    Fate.TRY_LATER: Verdict.RETRY,
+    Fate.REJECTED: Verdict.FAILED,
+    Fate.LOGIN_REFUSED: Verdict.UNAUTHORIZED,
+}
+
+
+def _mailbox(text: str) -> Address:
+    named = re.fullmatch(r"(.*?)\s*<(.*)>", header_value(text).strip())
+    name, address = named.groups() if named else ("", text.strip())
+    if not is_address(address):
+        raise ValueError("must be one address, as in a@example.com or Name <a@example.com>")
+    return Address(name.strip('"'), addr_spec=address)
+
+
+class SmtpConnection(Connection):
+    host: str = Field(min_length=1)
+    port: int | None = Field(None, ge=1, le=65535)
+    tls: Literal["none", "starttls", "implicit"] = "starttls"
+    sender: str = Field(alias="from")
+    user: str | None = None
+    password: SecretStr | None = None
+    ca_file: str | None = None
+
+    @field_validator("sender")
+    @classmethod
+    def _is_one_mailbox(cls, text: str) -> str:
+        _mailbox(text)
+        return text
+
+    @model_validator(mode="after")
+    def _has_a_whole_login(self) -> Self:
+        if (self.user is None) != (self.password is None):
+            raise ValueError("give both user and password, or neither")
+        return self
+
+    @property
+    def mailbox(self) -> Address:
+        return _mailbox(self.sender)
+
+    @property
+    def server(self) -> Server:
+        password = self.password.get_secret_value() if self.password else None
+        port = self.port or _PORTS[self.tls]
+        return Server(self.host, port, self.tls, self.user, password, self.ca_file)
+
+
+class Message(Spec):
+    to: Value
+    cc: Value | None = None
+    bcc: Value | None = None
+    subject: Text
+    text: Text | None = None
+    html: Text | None = None
+
+    @model_validator(mode="after")
+    def _has_a_body(self) -> Self:
+        if self.text is None and self.html is None:
+            raise ValueError("a message needs text, html or both")
+        return self
+
+
+class SmtpAction(ActionSpec):
+    message: Message
+
+
+class Smtp(Connector):
+    name = "smtp"
+    connection_model = SmtpConnection
+    action_model = SmtpAction
+    carries_notifications = True
+    needs_addresses = True
+    knows_outcomes = True
+
+    def abilities(self, spec: Any) -> Abilities:
+        return Abilities(identifiers=("message_id",))
+
+    def recipients(self, spec: SmtpAction, scope: JsonObject) -> Iterable[str]:
+        return _everyone(_addressed(spec.message, scope))
+
+    def render(self, action: CatalogAction, scope: JsonObject) -> JsonObject:
+        assert isinstance(action.spec, SmtpAction)
+        assert action.connection
+        message = action.spec.message
+        sender = action.connection.written["from"]
+        subject = message.subject.text(scope, header_value, absent="")
+        request = {
+            "kind": "email",
+            "from": f"${sender['env']}" if is_env(sender) else sender,
+            **_addressed(message, scope),
+            "subject": one_line(subject, "The subject", scope),
+            "text": message.text.text(scope, absent="") if message.text else None,
+            "html": message.html.text(scope, html_text, absent="") if message.html else None,
+        }
+        return dict(storable(request))
+
+    def send(
+        self,
+        action: CatalogAction,
+        scope: JsonObject,
+        request: JsonObject,
+        settings: SmtpConnection,
+        deadline: Deadline,
+    ) -> Reading:
+        mailbox = settings.mailbox
+        key = str(scope["idempotency_key"])
+        local_part = key if re.fullmatch("[A-Za-z0-9_-]{1,64}", key) else digest(key)
+        message_id = f"<{local_part}@{mailbox.domain}>"
+        parts = {name: request[name] for name in ("to", "cc", "subject", "text", "html")}
+        receipt = deliver(
+            settings.server,
+            compose(sender=str(mailbox), message_id=message_id, **parts),
+            sender=mailbox.addr_spec,
+            recipients=_everyone(request),
+            deadline=deadline,
+        )
+        return _reading(receipt, message_id)
+
+    def read_reply(self, action: CatalogAction, scope: JsonObject, reply: Reply) -> Reading:
+        raise Invalid("An email has no HTTP reply to read: the mail server's answers decide.")
+
+
+def _addressed(message: Message, scope: JsonObject) -> dict[str, list[str]]:
+    fields = {name: _addresses(getattr(message, name), name, scope) for name in _RECIPIENT_FIELDS}
+    if not any(fields.values()):
+        raise Invalid("The message has no recipient.")
+    return fields
+
+
+def _addresses(template: JsonTemplate | None, place: str, scope: JsonObject) -> list[str]:
+    values = list(_flattened(template.render(scope))) if template else []
+    for value in values:
+        if not is_address(value):
+            message = f"Each value of {place} must be one address, not {as_text(value)[:100]!r}."
+            raise Invalid(message, field=argument_holding(value, scope))
+    return values
+
+
+def _flattened(value: Json) -> Iterator[Json]:
+    if isinstance(value, list):
+        for item in value:
+            yield from _flattened(item)
+    elif value is not None:
+        yield value
+
+
+def _everyone(fields: JsonObject) -> list[str]:
+    return list(dict.fromkeys(each for name in _RECIPIENT_FIELDS for each in fields[name]))
+
+
+def _reading(receipt: Receipt, message_id: str) -> Reading:
+    verdict, detail, refused = _VERDICTS[receipt.fate], receipt.detail, receipt.refused
+    sent = receipt.fate is Fate.SENT
+    if sent and refused:
+        verdict = Verdict.PARTIAL
+        detail = "Refused: " + "; ".join(f"{who} ({answer})" for who, answer in refused.items())
+    return Reading(
+        verdict=verdict,
+        detail=detail,
+        status_code=receipt.code,
+        identifiers={"message_id": message_id} if sent or receipt.fate is Fate.IN_DOUBT else {},
+        result={"accepted": receipt.accepted, "refused": refused} if sent or refused else None,
+        done=list(receipt.accepted) if verdict is Verdict.PARTIAL else None,
+        not_done=list(refused) if verdict is Verdict.PARTIAL else None,
+    )
