@@ -1,10 +1,11 @@
 """What an action's model cannot check by itself: its parts against each other and the catalog."""
 
 import re
+import time
 from collections.abc import Collection, Mapping
 
 from approvals.catalog.actions import CatalogAction, argument_path
-from approvals.catalog.arguments import check_value, fill_defaults, normal_json
+from approvals.catalog.arguments import MAX_CPU_SECONDS, check_value, fill_defaults, normal_json
 from approvals.catalog.connections import CatalogConnection
 from approvals.catalog.problems import Report
 from approvals.catalog.schemas import closed_schema, parts
@@ -30,9 +31,13 @@ def argument_schema(spec: ActionSpec, report: Report, *, by_owner: bool) -> dict
         return None
     if spec.money and (path := argument_path(spec.money.currency)):
         _upper_case_choices(shape_of(("args", *path), {"args": schema}))
+    deadline = time.thread_time() + MAX_CPU_SECONDS
     for where, part in reversed(list(parts(schema))):
         if "default" not in part:
             continue
+        if time.thread_time() > deadline:
+            report.at("args").problem("the schema's defaults take too long to check")
+            return None
         try:
             holder = {"default": normal_json(part["default"], ("default",))}
             part["default"] = normal_json(part["default"], ())
@@ -77,7 +82,7 @@ def check_meaning(action: CatalogAction, report: Report) -> None:
     if spec.effect == "irreversible" and spec.undo:
         report.at("undo").problem("an irreversible action has no undo; is it compensable?")
 
-    names = identifier_names(action)
+    names = action.identifier_names
     identifiers = ANYTHING if names is None else record(dict.fromkeys(names, ANYTHING))
     for path, expression in expressions_in(spec):
         for cause in faults(expression, action_scope(path, schema, identifiers)):
@@ -89,13 +94,6 @@ def check_meaning(action: CatalogAction, report: Report) -> None:
             if types and wanted not in types:
                 cause = f"the {key} must be {in_words([wanted])}, not {in_words(types)}"
                 report.at("money", key).problem(cause)
-
-
-def identifier_names(action: CatalogAction) -> set[str] | None:
-    """None when any name is possible, because the agent reports them."""
-    if action.spec.executor:
-        return None
-    return {*action.spec.identifiers, *action.abilities.identifiers}
 
 
 def check_delivery(action: CatalogAction, report: Report) -> None:
@@ -111,7 +109,7 @@ def check_delivery(action: CatalogAction, report: Report) -> None:
             report.at("outcome").problem("outcome is required, to read what the probes find")
     if spec.outcome.conditions() and not spec.outcome.succeeded and not _knows_outcomes(action):
         report.at("outcome").warn("without succeeded, no reply can ever settle a step as done")
-    names = identifier_names(action)
+    names = action.identifier_names
     for name, template in spec.links.items():
         if names is not None and name not in names:
             report.at("links", name).problem(unknown("identifier", name, names))
@@ -166,7 +164,7 @@ def _check_callback(
         report.problem("match is required, to find the step that a callback is about")
     elif _lacks(connection, "callback_secret"):
         report.problem(f"signed callbacks need a callback_secret on connection {connection.name}")
-    names = identifier_names(action) or set()
+    names = set(action.identifier_names or ())
     for name in callback.match.keys() - names:
         report.at("match", name).problem(unknown("identifier", name, names))
 

@@ -57,6 +57,13 @@ class CatalogAction:
         return self.connection.kind.abilities(self.spec) if self.connection else Abilities()
 
     @property
+    def identifier_names(self) -> tuple[str, ...] | None:
+        """None when any name is possible, because the agent reports them."""
+        if not self.connection:
+            return None
+        return tuple(dict.fromkeys((*self.spec.identifiers, *self.abilities.identifiers)))
+
+    @property
     def money_fields(self) -> MoneyFields:
         if not (money := self.spec.money):
             return MoneyFields()
@@ -82,6 +89,7 @@ class CatalogAction:
             free_text=spec.free_text,
             sensitive=spec.sensitive,
             follows=spec.follows,
+            identifiers=self.identifier_names,
             connection=connection.name if connection else "",
             lease=connection.timeout + LEASE_MARGIN if connection else spec.lease,
             probe_lease=self._probe_lease(),

@@ -16,7 +16,6 @@ from approvals.catalog.patterns import matcher
 from approvals.catalog.problems import dotted
 from approvals.catalog.shapes import (
     alternatives,
-    branches,
     in_words,
     json_type,
     json_types,
@@ -196,11 +195,11 @@ def _explain(error: Any, root: Path) -> Invalid:
             return invalid((*path, extra), f"is not a known argument{suggestion(extra, names)}")
     if keyword in ("anyOf", "oneOf") and error.context:
         fitting = [index for index, branch in enumerate(setting) if _fits(branch, value)]
-        if len(fitting) == 1:
-            inner = next(item for item in error.context if item.schema_path[0] == fitting[0])
-            return _explain(inner, root)
+        inner = [item for item in error.context if list(item.schema_path)[:1] == fitting]
+        if inner and fitting:
+            return _explain(inner[0], root)
         if not fitting:
-            types = {name for branch in branches(error.schema) for name in json_types(branch) or ()}
+            types = {name for branch in setting for name in json_types(branch) or ()}
             return invalid(path, f"must be {in_words(types)}")
     if keyword == "type":
         return invalid(

@@ -11,7 +11,7 @@ from cel import stdlib
 
 from approvals.catalog.money import decimal_text
 from approvals.catalog.syntax import Outline, Reference
-from approvals.catalog.wording import suggestion
+from approvals.catalog.wording import shortened, suggestion
 from approvals.saga.errors import Invalid
 from approvals.saga.values import Json, JsonObject, storable, storable_text
 
@@ -132,7 +132,7 @@ def _compile(source: str) -> Any:
             r"<input>:\d+:(\d+): (?:Syntax error: )?(.*?)(?: expecting|\n|$)", str(error)
         )
         where = f" at column {found[1]}: {found[2].replace('<EOF>', 'end')}" if found else ""
-        raise ValueError(f"`{source}` is not valid CEL{where}") from None
+        raise ValueError(f"`{shortened(source)}` is not valid CEL{where}") from None
 
 
 def _is_failure(error: BaseException) -> bool:

@@ -40,7 +40,7 @@ _VARIABLE = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
 
 
 class _Sections(Spec):
-    version: Literal[1]
+    version: Literal[1, "1"]
     connections: dict[Name, Json] = {}
     actions: dict[Name, Json] = {}
     declared_actions: list[Name] = []

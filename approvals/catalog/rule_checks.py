@@ -28,8 +28,10 @@ def check_rule(
     when, report = rule.when, report.at("when")
     compared = [c for c in when.outline.comparisons() if c.reference == ("action",)]
     for name in {c.literal for c in compared if isinstance(c.literal, str)}:
-        if name not in names and closest(name, names, _TYPO_LIKENESS):
-            report.problem(unknown("action", name, names))
+        swapped = any(sorted(name) == sorted(known) for known in names)
+        if name not in names and (swapped or closest(name, names, _TYPO_LIKENESS)):
+            hint = "If an agent declares it, list it under declared_actions"
+            report.problem(f"{unknown('action', name, names)} {hint}")
         elif name not in names:
             report.warn(f"{name} is not in this catalog; it matches only if an agent declares it")
 

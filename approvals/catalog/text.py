@@ -14,6 +14,7 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
+_FENCES = ("```", "```yaml", "```yml")
 _SPACES = " \u00a0\u2007\u202f"
 # Indentation, list dashes and the gap after a key: where a no-break space can only mean a space.
 _LAYOUT = re.compile(rf"[{_SPACES}]*(?:-[{_SPACES}]+)*(?:[\w-]+:[{_SPACES}\t]+)?")
@@ -32,11 +33,16 @@ def normal_text(data: bytes | str, filename: str) -> str:
         if found := _UNPRINTABLE.search(line):
             cause = f"the unprintable character U+{ord(found.group()):04X} is not allowed"
             raise CatalogError([Problem(filename, number, "", cause)])
+    if not any(line.startswith(" ") for line in lines):
+        # Among spaces a tab's width would be a guess; with none, it is one level.
+        lines = [re.sub(r"^\t+", lambda tabs: "  " * len(tabs[0]), line) for line in lines]
     return "\n".join(map(_tidy, lines)).rstrip("\n") + "\n"
 
 
 def _tidy(line: str) -> str:
     line = line.rstrip(_SPACES + "\t")
+    if line in _FENCES:
+        return ""
     return _LAYOUT.sub(lambda layout: re.sub(r"\s", " ", layout.group()), line, count=1)
 
 
