@@ -7,7 +7,6 @@ from approvals.catalog.declared import declared_action
 from approvals.catalog.difference import difference
 from approvals.catalog.expressions import ExpressionError
 from approvals.catalog.kinds import Kind
-from approvals.catalog.money import currency_exponent
 from approvals.catalog.parsing import parse_catalog
 from approvals.catalog.policy import Audience, Guards, Notification, Rule
 from approvals.catalog.problems import CatalogError, Problem
@@ -28,7 +27,6 @@ __all__ = [
     "Problem",
     "Rule",
     "Unresolved",
-    "currency_exponent",
     "declared_action",
     "difference",
     "parse_catalog",

@@ -18,12 +18,12 @@ from approvals.catalog.arguments import (
 from approvals.catalog.connections import CatalogConnection
 from approvals.catalog.expressions import Expression, ExpressionError, MissingValue
 from approvals.catalog.kinds import Abilities
-from approvals.catalog.money import MAX_AMOUNT, is_currency
 from approvals.catalog.spec import ActionSpec, Probe, Remedy
 from approvals.catalog.syntax import Reference
 from approvals.catalog.templates import Template, as_text, path_segment
 from approvals.catalog.wording import shortened
 from approvals.saga.errors import Invalid
+from approvals.saga.money import MAX_AMOUNT, is_currency
 from approvals.saga.terms import LEASE_MARGIN, Call, Description, Terms
 from approvals.saga.values import Json, JsonObject, digest
 

@@ -9,10 +9,10 @@ from typing import Any
 import cel
 from cel import stdlib
 
-from approvals.catalog.money import decimal_text
 from approvals.catalog.syntax import Outline, Reference
 from approvals.catalog.wording import shortened, suggestion
 from approvals.saga.errors import Invalid
+from approvals.saga.money import decimal_text
 from approvals.saga.values import Json, JsonObject, storable, storable_text
 
 # The binding recurses on the native stack, so both the source and the data are bounded.

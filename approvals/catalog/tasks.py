@@ -10,9 +10,9 @@ from pydantic import Field, field_validator
 
 from approvals.catalog.connections import CatalogConnection
 from approvals.catalog.fields import Count, Duration, Spec
-from approvals.catalog.money import MAX_AMOUNT, is_currency
 from approvals.catalog.spec import DoneCheck
 from approvals.catalog.templates import ErrorInside
+from approvals.saga.money import MAX_AMOUNT, is_currency
 from approvals.saga.terms import LEASE_MARGIN, Budget, Task
 from approvals.saga.values import Json
 

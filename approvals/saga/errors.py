@@ -33,3 +33,13 @@ class Forbidden(Refusal):
 
 class NotFound(Refusal):
     code = "not_found"
+
+
+class TooLarge(Refusal):
+    code = "too_large"
+
+
+class TooMany(Refusal):
+    """A limit that time or a person will free up again."""
+
+    code = "too_many"

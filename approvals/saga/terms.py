@@ -20,6 +20,7 @@ class Terms:
     free_text: tuple[str, ...] = ()
     sensitive: tuple[str, ...] = ()
     follows: tuple[str, ...] = ()
+    identifiers: tuple[str, ...] | None = None  # the names it can return. None: not known
     connection: str = ""  # empty when the agent performs the action itself
     lease: timedelta = timedelta(seconds=35)
     probe_lease: timedelta = timedelta(seconds=35)  # long enough for any one round of probes

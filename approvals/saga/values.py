@@ -50,3 +50,9 @@ def leaves(value: Json, path: str = "") -> Iterator[tuple[str, Json]]:
             yield from leaves(item, f"{path}.{index}" if path else str(index))
     else:
         yield path, value
+
+
+def sentence(text: str) -> str:
+    """The text with a full stop, so that another sentence can follow it."""
+    text = text.strip()
+    return text if not text or text[-1] in ".!?" else f"{text}."

@@ -78,6 +78,51 @@ class HoldKind(StrEnum):
     AFTER_REJECTION = "after_rejection"
     FAILED_PREDECESSOR = "failed_predecessor"
     UNUSUAL_VOLUME = "unusual_volume"
+    EDITED = "edited"  # nothing else asks any more, but saving an edit must not send it
+
+
+class Origin(StrEnum):
+    """Who asked for a step."""
+
+    AGENT = "agent"
+    PERSON = "person"
+    ROLLBACK = "rollback"
+
+
+class Blocker(StrEnum):
+    """Why a cleared step is not being sent."""
+
+    PAUSE = "pause"
+    CONNECTION = "connection"  # held after a 401
+    RATE_LIMIT = "rate_limit"
+    LOCK = "lock"
+    PRECONDITION = "precondition"
+    LOOKUP = "lookup"  # an earlier request may have landed, so the provider is asked first
+
+
+class ProbeKind(StrEnum):
+    OBSERVE = "observe"  # verify, or else lookup
+    PRECONDITION = "precondition"
+    CONTEXT = "context"
+    PREVIEW = "preview"
+
+
+class Stop(StrEnum):
+    """Why an open run's agent adds no more steps."""
+
+    DONE = "done"
+    BUDGET = "budget"
+    SILENT = "silent"
+
+
+class Remaining(StrEnum):
+    """Why a step is listed in `remaining_effects`."""
+
+    UNKNOWN = "unknown"
+    PARTIAL = "partial"
+    UNCONFIRMED = "unconfirmed"
+    IRREVERSIBLE = "irreversible"
+    NOT_UNDONE = "not_undone"
 
 
 class Role(StrEnum):

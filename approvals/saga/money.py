@@ -2,6 +2,8 @@
 
 from decimal import Decimal
 
+from babel.numbers import format_currency, get_currency_symbol
+
 # The largest whole number that every JSON reader holds exactly.
 MAX_AMOUNT = 2**53
 
@@ -30,3 +32,12 @@ def decimal_text(minor_units: int, currency: str) -> str:
     if not is_currency(currency):
         raise ValueError("the currency must be three letters")
     return f"{Decimal(minor_units).scaleb(-currency_exponent(currency)):f}"
+
+
+def format_money(minor_units: int, currency: str) -> str:
+    """`8400, "USD"` is `"$84.00"`. No digit of the amount is ever rounded away."""
+    decimals = "0" * currency_exponent(currency)
+    symbol = get_currency_symbol(currency, locale="en_US")
+    pattern = f"¤{' ' * symbol[-1].isalpha()}#,##0.{decimals}".rstrip(".")
+    amount = Decimal(minor_units).scaleb(-len(decimals))
+    return format_currency(amount, currency, pattern, locale="en_US", currency_digits=False)

@@ -1,0 +1,75 @@
+"""Who does something, and what each role may do."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+from typing import Literal
+
+from approvals.saga.errors import Forbidden
+from approvals.saga.vocabulary import Role
+
+
+class Ability(StrEnum):
+    READ = "read"
+    REMEDY = "remedy"  # compensate, undo, complete, check, resolve, retry, withdraw, note, pause
+    DECIDE = "decide"  # approve, edit, reject, answer, resume, mark done
+    OVERRULE = "overrule"  # raise a budget, lift a pause
+    ADMINISTER = "administer"  # people, keys and the catalog
+
+
+ROLES_ABLE_TO = {
+    Ability.READ: (Role.VIEWER, Role.SUPPORT, Role.OPERATOR, Role.MANAGER, Role.ADMIN),
+    Ability.REMEDY: (Role.SUPPORT, Role.OPERATOR, Role.MANAGER),
+    Ability.DECIDE: (Role.OPERATOR, Role.MANAGER),
+    Ability.OVERRULE: (Role.MANAGER,),
+    Ability.ADMINISTER: (Role.ADMIN,),
+}
+
+
+@dataclass(frozen=True)
+class Actor:
+    kind: Literal["person", "agent", "system"]
+    name: str
+    email: str = ""
+    roles: frozenset[str] = frozenset()
+    groups: frozenset[str] = frozenset()
+    signed_in_at: datetime | None = None  # None for a personal token
+    actions: frozenset[str] | None = None  # what an agent is limited to. None: no limit
+    tasks: frozenset[str] | None = None
+
+    @property
+    def is_agent(self) -> bool:
+        return self.kind == "agent"
+
+    def can(self, ability: Ability) -> bool:
+        return not self.roles.isdisjoint(ROLES_ABLE_TO[ability])
+
+    def require(self, ability: Ability) -> None:
+        if self.can(ability):
+            return
+        if self.is_agent:
+            raise Forbidden("Only a person can do this, not an agent key.", code="people_only")
+        roles = " or ".join(ROLES_ABLE_TO[ability])
+        raise Forbidden(f"This needs the role {roles}.", code="role_required")
+
+    def require_agent(self) -> None:
+        if not self.is_agent:
+            raise Forbidden("This needs an agent key, not a personal token.", code="agents_only")
+
+    def may_call(self, action: str) -> bool:
+        return self.actions is None or action in self.actions
+
+    def require_action(self, action: str, field: str | None = None) -> None:
+        if not self.may_call(action):
+            raise Forbidden(
+                f"The agent {self.name} may not use the action {action}.",
+                code="action_not_allowed",
+                field=field,
+            )
+
+    def is_named(self, name: str) -> bool:
+        wanted = name.strip().casefold()
+        return bool(wanted) and wanted in (self.name.casefold(), self.email.casefold())
+
+
+SYSTEM = Actor("system", "Oversight")

@@ -1,0 +1,123 @@
+"""How many steps, how much time and how much money a run may use."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from itertools import islice
+
+from approvals.saga.money import format_money
+from approvals.saga.state import Run, Step
+from approvals.saga.terms import Budget
+from approvals.saga.vocabulary import (
+    IN_FLIGHT,
+    NO_EFFECT,
+    Blocker,
+    Origin,
+    Purpose,
+    StepStatus,
+)
+
+# The blockers that only a person removes.
+WAITING_FOR_PEOPLE = (Blocker.PAUSE, Blocker.CONNECTION)
+
+
+@dataclass(frozen=True)
+class BudgetRequest:
+    steps: int | None = None
+    time: timedelta | None = None
+    spend: Mapping[str, int] | None = None
+
+
+def tightened(budget: Budget, request: BudgetRequest) -> Budget:
+    spend = budget.spend if request.spend is None else request.spend
+    if request.spend is not None and budget.spend is not None:
+        spend = {
+            currency: min(amount, budget.spend[currency])
+            for currency, amount in request.spend.items()
+            if currency in budget.spend
+        }
+    return Budget(
+        steps=budget.steps if request.steps is None else min(budget.steps, request.steps),
+        time=budget.time if request.time is None else min(budget.time, request.time),
+        spend=spend,
+    )
+
+
+def raised(budget: Budget, request: BudgetRequest) -> Budget:
+    """The budget with a manager's new totals. A run without a limit on spend keeps none."""
+    spend = budget.spend
+    if spend is not None and request.spend is not None:
+        spend = {**spend, **request.spend}
+    return Budget(request.steps or budget.steps, request.time or budget.time, spend)
+
+
+def counts(step: Step) -> bool:
+    return step.purpose != Purpose.UNDO and step.origin == Origin.AGENT
+
+
+def steps_used(run: Run) -> int:
+    return sum(counts(step) and step.status != StepStatus.WAITING for step in run.steps.values())
+
+
+def spent(run: Run, apart_from: Step | None = None) -> Counter[str]:
+    """Money that has moved, may move, or has been asked for."""
+    totals: Counter[str] = Counter()
+    for step in run.steps.values():
+        committed = step.status != StepStatus.WAITING and step.status not in NO_EFFECT
+        if step.amount and step is not apart_from and counts(step) and committed:
+            totals[step.currency] += step.amount
+    return totals
+
+
+def exceeded_by(run: Run, step: Step) -> str:
+    """How the step would exceed the budget, if it would."""
+    if not counts(step):
+        return ""
+    if step.position >= run.budget.steps:
+        before = sum(counts(other) for other in islice(run.steps.values(), step.position))
+        if before >= run.budget.steps:
+            return f"Step {step.key} is beyond the budget of {run.budget.steps} steps."
+    if run.budget.spend is None or step.amount is None:
+        return ""
+    if step.currency not in run.budget.spend:
+        return f"Step {step.key} spends {step.currency}, for which the run has no budget."
+    limit = run.budget.spend[step.currency]
+    total = spent(run, apart_from=step)[step.currency] + step.amount
+    if total > limit:
+        return (
+            f"Step {step.key} would bring the spend to {format_money(total, step.currency)}, "
+            f"beyond the budget of {format_money(limit, step.currency)}."
+        )
+    return ""
+
+
+def time_used(run: Run, now: datetime) -> timedelta:
+    return run.time_used + (now - run.clock_since if run.clock_since else timedelta(0))
+
+
+def out_of_time(run: Run, now: datetime) -> bool:
+    return time_used(run, now) >= run.budget.time
+
+
+def time_runs_out_at(run: Run) -> datetime | None:
+    return run.clock_since and run.clock_since + run.budget.time - run.time_used
+
+
+def keep_time(run: Run, now: datetime) -> None:
+    """Stop the run's clock while it waits for people, and start it again afterwards."""
+    ticking = _is_ticking(run) and not out_of_time(run, now)
+    if ticking and run.clock_since is None:
+        run.clock_since = now
+    elif not ticking and run.clock_since is not None:
+        run.time_used, run.clock_since = time_used(run, now), None
+
+
+def _is_ticking(run: Run) -> bool:
+    if run.ended or run.halted or run.rolling_back or run.earlier_ending:
+        return False
+    active = run.with_status(StepStatus.NEEDS_APPROVAL, StepStatus.READY, *IN_FLIGHT)
+    return not active or any(
+        step.status != StepStatus.NEEDS_APPROVAL and step.blocker not in WAITING_FOR_PEOPLE
+        for step in active
+    )

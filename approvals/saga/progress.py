@@ -1,0 +1,127 @@
+"""Drawing the consequences of whatever has just happened, and finding a worker its next call."""
+
+from collections.abc import Sequence
+
+from approvals.saga import budget, dispatch, done, escalations, failures, rollback, timers, turns
+from approvals.saga.ending import list_remaining
+from approvals.saga.readings import Finding
+from approvals.saga.settling import schedule
+from approvals.saga.state import Run, Step
+from approvals.saga.vocabulary import (
+    Blocker,
+    EscalationKind,
+    ProbeKind,
+    Purpose,
+    RunStatus,
+    StepStatus,
+)
+from approvals.saga.work import Probe, Work
+from approvals.saga.world import World
+
+# Nobody knows beforehand when these go away, so any look at the run tries again.
+UNTIMED_BLOCKERS = (Blocker.PAUSE, Blocker.CONNECTION, Blocker.LOCK)
+
+
+def advance(run: Run, world: World) -> None:
+    """Follows every transition, in the same transaction."""
+    if not escalations.is_open(run, EscalationKind.STUCK):
+        _draw_consequences(run, world)
+    take_stock(run, world)
+
+
+def take_stock(run: Run, world: World) -> None:
+    """Bring what is derived up to date, without moving any step."""
+    if not run.ended:
+        run.status = _status_of(run)
+    list_remaining(run)
+    budget.keep_time(run, world.now)
+    run.due_at = timers.next_due(run, world)
+
+
+def next_work(run: Run, world: World) -> Work | None:
+    """Lease one call to the worker that asks. If more is due, `run.due_at` says so."""
+    if escalations.is_open(run, EscalationKind.STUCK):
+        return None
+    tried: set[str] = set()
+    while step := _next_to_send(run, world, tried):
+        tried.add(step.key)
+        is_first = step.status == StepStatus.READY
+        if work := (dispatch.dispatch if is_first else dispatch.resend)(run, world, step):
+            take_stock(run, world)
+            return work
+        if not step.blocker:
+            advance(run, world)
+    later_work = _next_probe(run, world) or done.lease_checks(run, world)
+    take_stock(run, world)
+    return later_work
+
+
+def record_facts(run: Run, probe: Probe, findings: Sequence[Finding]) -> None:
+    """Keep what a context probe or a preview saw, if the reviewer still sees those arguments."""
+    step = run.steps[probe.step]
+    if step.probes.get(probe.kind) == probe.lease_until:
+        schedule(step, probe.kind, None)
+    if probe.revision != step.revision:
+        return
+    if probe.kind == ProbeKind.PREVIEW:
+        step.preview = findings[0]
+    else:
+        step.context = tuple(findings)
+
+
+def set_aside(run: Run, world: World, error: str) -> None:
+    why = f"Oversight keeps failing on this run and has set it aside: {error}"
+    escalations.escalate(run, world, EscalationKind.STUCK, why)
+    run.status, run.due_at = RunStatus.ESCALATED, None
+    budget.keep_time(run, world.now)
+
+
+def _draw_consequences(run: Run, world: World) -> None:
+    timers.fire(run, world)
+    # Each round that changes something settles a step or moves it on, so the rounds are bounded.
+    for _ in range(4 * len(run.steps) + 10):
+        if run.ended:
+            return
+        recorded = len(run.journal.entries)
+        failures.handle_failures(run, world)
+        failures.escalate_partials(run, world)
+        turns.open_turns(run, world)
+        if len(run.journal.entries) > recorded:
+            continue
+        if run.rolling_back and not run.earlier_ending:
+            rollback.proceed(run, world)
+        else:
+            done.consider_ending(run, world)
+        if len(run.journal.entries) == recorded:
+            return
+    raise RuntimeError(f"Run {run.id} does not come to rest.")
+
+
+def _status_of(run: Run) -> RunStatus:
+    if kinds := {escalation.kind for escalation in run.open_escalations}:
+        only_budget = kinds == {EscalationKind.BUDGET}
+        return RunStatus.STOPPED_ON_BUDGET if only_budget else RunStatus.ESCALATED
+    undoing = run.rolling_back or (
+        run.earlier_ending
+        and any(step.purpose == Purpose.UNDO and step.live for step in run.steps.values())
+    )
+    return RunStatus.COMPENSATING if undoing else RunStatus.RUNNING
+
+
+def _next_to_send(run: Run, world: World, tried: set[str]) -> Step | None:
+    allowed = turns.Turns(run, world)
+    for step in run.with_status(StepStatus.READY, StepStatus.RUNNING):
+        if step.send_at is None or step.key in tried:
+            continue
+        due = step.send_at <= world.now or step.blocker in UNTIMED_BLOCKERS
+        if due and (step.status == StepStatus.RUNNING or allowed.may_start(step)):
+            return step
+    return None
+
+
+def _next_probe(run: Run, world: World) -> Probe | None:
+    for step in run.steps.values():
+        for kind, due in step.probes.items():
+            if due <= world.now:
+                return dispatch.lease_probe(world, step, ProbeKind(kind))
+    return None

@@ -1,0 +1,60 @@
+"""`{"$from": "STEP.identifiers.NAME"}`: an argument that an earlier step will supply."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+from approvals.saga.errors import Invalid
+from approvals.saga.state import Run
+from approvals.saga.values import Json
+
+REFERENCE = re.compile(r"([A-Za-z0-9_:-]+)\.identifiers\.([^.]+)")
+
+
+def references_in(value: Json, path: str = "args") -> Iterator[tuple[str, str, str]]:
+    """Each reference as (the field that holds it, step key, identifier name)."""
+    if _is_reference(value):
+        yield path, *_parse(value, path)
+    elif isinstance(value, Mapping):
+        for name, item in value.items():
+            yield from references_in(item, f"{path}.{name}")
+    elif isinstance(value, list):
+        for index, item in enumerate(value):
+            yield from references_in(item, f"{path}.{index}")
+
+
+def has_references(value: Json) -> bool:
+    return any(references_in(value))
+
+
+def filled(run: Run, value: Json, path: str = "args") -> Json:
+    if _is_reference(value):
+        key, name = _parse(value, path)
+        source = run.find(key)
+        # A provider's value is data: it must not be able to point somewhere else in turn.
+        if source is None or name not in source.identifiers or _hides_one(source.identifiers[name]):
+            raise Invalid(f"Step {key} returned no identifier {name!r}.", field=path)
+        return source.identifiers[name]
+    if isinstance(value, Mapping):
+        return {name: filled(run, item, f"{path}.{name}") for name, item in value.items()}
+    if isinstance(value, list):
+        return [filled(run, item, f"{path}.{index}") for index, item in enumerate(value)]
+    return value
+
+
+def _is_reference(value: Json) -> bool:
+    return isinstance(value, Mapping) and "$from" in value
+
+
+def _hides_one(value: Json) -> bool:
+    try:
+        return has_references(value)
+    except Invalid:
+        return True
+
+
+def _parse(reference: Json, path: str) -> tuple[str, str]:
+    text = reference["$from"]
+    match = REFERENCE.fullmatch(text) if isinstance(text, str) and len(reference) == 1 else None
+    if match is None:
+        raise Invalid('A reference reads {"$from": "STEP.identifiers.NAME"}.', field=path)
+    return match[1], match[2]

@@ -1,0 +1,89 @@
+"""Undoing a run: newest effect first, each undo verified before the next starts."""
+
+from approvals.saga import counterparts, escalations, retries, sending
+from approvals.saga.actors import SYSTEM, Ability, Actor
+from approvals.saga.ending import end, withdraw_unsent
+from approvals.saga.state import Run, Step
+from approvals.saga.vocabulary import (
+    FAILURES,
+    STANDING,
+    EscalationKind,
+    Origin,
+    Purpose,
+    RunStatus,
+    StepStatus,
+)
+from approvals.saga.world import World
+
+
+def compensate(run: Run, world: World, person: Actor, note: str) -> None:
+    """A person's order to roll back. Given again, it skips the undos that have failed."""
+    person.require(Ability.REMEDY)
+    if run.rolling_back and not run.halted and (not run.ended or not effects_to_undo(run)):
+        return
+    escalations.reopen(run, person)
+    for undo in undos_to_skip(run):
+        run.steps[undo.target].undo_skipped = True
+    escalations.close(run, world, by=person)
+    begin(run, world, note, gated=False, by=person)
+
+
+def begin(run: Run, world: World, why: str, *, gated: bool, by: Actor = SYSTEM) -> None:
+    run.rolling_back, run.rollback_gated, run.earlier_ending = True, gated, ""
+    run.checking_since = run.check_at = run.idle_at = None
+    run.record("run.rollback_started", by=by, note=why)
+    withdraw_unsent(run, world, "The run is being rolled back.", keep_undos=True)
+    # A refund that the agent has made already is this run's undo, not one more effect.
+    for step in effects_to_undo(run):
+        if run.remedy_of(step, Purpose.UNDO) is None:
+            counterparts.adopt(run, world, counterparts.draft(run, world, step, Purpose.UNDO))
+
+
+def proceed(run: Run, world: World) -> None:
+    for step in run.with_status(StepStatus.RUNNING):
+        between_attempts = step.send_at is not None and not step.in_doubt
+        if between_attempts and step.purpose != Purpose.UNDO:
+            sending.give_up(run, world, step, "Not tried again: the run is being rolled back.")
+    if run.halted or any(step.live for step in run.steps.values()):
+        return
+    for step in effects_to_undo(run):
+        if run.remedy_of(step, Purpose.UNDO) is None:
+            undo = counterparts.draft(run, world, step, Purpose.UNDO)
+            counterparts.add(run, world, undo, Origin.ROLLBACK, gated=run.rollback_gated)
+            return
+        if _account_for_earlier_undo(run, world, step):
+            return
+    touched = any(
+        step.may_have_effect or step.status == StepStatus.COMPENSATED for step in run.steps.values()
+    )
+    end(run, world, RunStatus.COMPENSATED if touched else RunStatus.CANCELLED)
+
+
+def undos_to_skip(run: Run) -> list[Step]:
+    """The undos that are waiting for a person."""
+    waiting = (run.steps.get(escalation.step_key) for escalation in run.open_escalations)
+    return [step for step in waiting if step and step.purpose == Purpose.UNDO and not step.live]
+
+
+def effects_to_undo(run: Run) -> list[Step]:
+    effects = [
+        step
+        for step in run.with_status(*STANDING)
+        if step.purpose != Purpose.UNDO and not step.irreversible and not step.undo_skipped
+    ]
+    return sorted(effects, key=lambda step: (step.sent_at or step.created_at, step.position))[::-1]
+
+
+def _account_for_earlier_undo(run: Run, world: World, step: Step) -> bool:
+    """The effect stands though it has an undo. Say whether the rollback waits for that undo."""
+    undo = run.step(f"{Purpose.UNDO}:{step.key}")
+    if undo.status in FAILURES:
+        why = f"“{step.title}” still stands, and its undo is {undo.status}. {undo.detail}"
+        escalations.escalate(run, world, EscalationKind.UNDO_FAILED, why.strip(), undo)
+        return True
+    if undo.status == StepStatus.CANCELLED and undo.origin != Origin.ROLLBACK:
+        retries.revive(run, world, undo, SYSTEM, "The run is being rolled back.")
+        undo.origin, undo.gated = Origin.ROLLBACK, run.rollback_gated
+        return True
+    step.undo_skipped = True
+    return False

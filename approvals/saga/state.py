@@ -1,0 +1,290 @@
+"""A run and its steps. Fields are replaced, never changed in place, so changes are easy to find."""
+
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from uuid import UUID
+
+from approvals.saga.actors import SYSTEM, Actor
+from approvals.saga.errors import NotFound
+from approvals.saga.journal import Entry, Journal
+from approvals.saga.readings import Finding
+from approvals.saga.terms import Budget
+from approvals.saga.values import Json, JsonObject
+from approvals.saga.vocabulary import (
+    ENDED,
+    IN_FLIGHT,
+    POSSIBLE,
+    STANDING,
+    UNSENT,
+    HoldKind,
+    Origin,
+    Purpose,
+    RunStatus,
+    StepStatus,
+)
+
+
+@dataclass(frozen=True)
+class Hold:
+    """One reason why a step needs a person, and who can satisfy it."""
+
+    kind: HoldKind
+    reason: str
+    rule: str = ""
+    problem: str = ""  # why the rule could not be evaluated
+    run_id: str = ""  # with `step`: the duplicate, rejection or failure in question
+    step: str = ""
+    group: str = ""  # empty: any operator
+    count: int = 1
+    hand_over_after: timedelta | None = None
+    hand_over_group: str = ""
+    handed_over: bool = False
+    fresh_sign_in: timedelta | None = None
+
+    @property
+    def groups(self) -> tuple[str, ...]:
+        """Whose members may approve. Empty: any operator."""
+        if not self.group:
+            return ()
+        return (self.group, self.hand_over_group) if self.handed_over else (self.group,)
+
+
+@dataclass(frozen=True)
+class Vote:
+    by: str
+    decision: str
+    groups: tuple[str, ...] = ()
+
+
+@dataclass
+class Step:
+    key: str
+    position: int
+    action: str
+    agent_id: str
+    created_at: datetime
+    idempotency_key: str
+    catalog_version_id: int | None = None  # the pinned definition: this, or a declaration
+    declaration_id: int | None = None
+    connection: str = ""  # empty when the agent performs it
+    irreversible: bool = False
+    completable: bool = False
+    observable: bool = False
+    sensitive: tuple[str, ...] = ()
+    aliases: tuple[str, ...] = ()
+    purpose: str = Purpose.FORWARD
+    origin: str = Origin.AGENT
+    target: str = ""  # the step that this one undoes or completes
+    replaces: str = ""  # an earlier step with the same intent that left no effect
+
+    # What is asked for.
+    title: str = ""
+    reason: str = ""
+    args: JsonObject = field(default_factory=dict)
+    requested_args: JsonObject = field(default_factory=dict)
+    edited: bool = False
+    intent: str = ""  # empty until every reference is filled in
+    amount: int | None = None
+    currency: str = ""
+    lock: str = ""
+    recipients: tuple[str, ...] = ()
+    after: tuple[str, ...] | None = None
+    needs: tuple[str, ...] = ()  # `after`, and the steps that `$from` names
+    failed_before: tuple[str, ...] = ()
+    over_budget: str = ""  # why it stays `waiting` though its turn has come
+
+    status: str = StepStatus.WAITING
+    detail: str = ""  # the latest cause: a provider's error, a rejection's note
+    settled_at: datetime | None = None
+
+    # The gate.
+    gated: bool = True  # whether the action's own `approval` applies
+    revision: int = 1
+    rules: tuple[str, ...] = ()
+    holds: tuple[Hold, ...] = ()
+    votes: tuple[Vote, ...] = ()  # on this revision
+    requested_at: datetime | None = None
+    expires_at: datetime | None = None
+    cleared_at: datetime | None = None
+    rejected_by: str = ""  # "person" or "rule"
+    context: tuple[Finding, ...] = ()
+    preview: Finding | None = None
+    precondition: Finding | None = None
+    precondition_met_at: datetime | None = None
+
+    # Sending.
+    blocker: str = ""
+    holds_lock: bool = False
+    send_at: datetime | None = None
+    sent_at: datetime | None = None
+    key_first_used_at: datetime | None = None
+    earlier_keys: tuple[str, ...] = ()
+    sends: int = 0  # numbers the attempts
+    attempts: int = 0  # the same, less those that a 401 answered
+    tries: int = 0  # attempts since a person last retried
+    fruitless: int = 0  # attempts that count against `retry.per_run`
+    sending: bool = False
+    lease_until: datetime | None = None
+    claim_by: datetime | None = None
+    claims: tuple[str, ...] = ()
+    reports: tuple[str, ...] = ()  # fingerprints, so that a repeated report changes nothing
+
+    # What is known.
+    in_doubt: bool = False
+    accepted: bool = False
+    outcome: str = ""  # the last final verdict that was believed
+    provider_refused: bool = False
+    unconfirmed: bool = False  # a person said that it did not happen; no provider did
+    contradiction: str = ""  # the verdict that reopened a settled step
+    dismissed: str = ""  # a contradiction that a person has overruled
+    business_status: str = ""
+    identifiers: JsonObject = field(default_factory=dict)
+    earlier_identifiers: tuple[JsonObject, ...] = ()
+    result: Json = None
+    done: Json = None
+    not_done: Json = None
+    problems: tuple[str, ...] = ()
+    probes: dict[str, datetime] = field(default_factory=dict)  # kind: when it is due
+    verify_until: datetime | None = None
+    watched_since: datetime | None = None
+    observed_at: datetime | None = None
+    observation: str = ""  # what the latest verify or lookup saw
+
+    # What follows from the outcome.
+    handled: bool = False  # its failure has been acted on
+    provoked: bool = False  # the agent could have caused the failure on purpose
+    partial_accepted: bool = False
+    undo_wanted: bool = False
+    undo_skipped: bool = False
+    status_before_undo: str = ""
+    remaining: str = ""
+    remaining_cleared: bool = False
+
+    @property
+    def by_agent(self) -> bool:
+        return not self.connection
+
+    @property
+    def live(self) -> bool:
+        return self.status in UNSENT or self.status in IN_FLIGHT
+
+    @property
+    def may_have_effect(self) -> bool:
+        return self.status in POSSIBLE or self.status in STANDING or self.unconfirmed
+
+    @property
+    def undoes(self) -> str | None:
+        return self.target if self.purpose == Purpose.UNDO else None
+
+
+@dataclass
+class Escalation:
+    id: UUID
+    kind: str
+    reason: str
+    opened_at: datetime
+    step_key: str = ""
+    key: str = ""  # makes an agent's question replayable
+    options: tuple[str, ...] = ()
+    answer: str | None = None
+    closed_at: datetime | None = None
+    closed_by: str = ""
+
+
+@dataclass
+class Run:
+    id: UUID
+    key: str
+    agent_id: str
+    title: str
+    planned: bool
+    on_failure: str
+    created_at: datetime
+    catalog_version_id: int | None = None  # pins the task
+    task: str = ""
+    input: JsonObject = field(default_factory=dict)
+    metadata: JsonObject = field(default_factory=dict)
+    requested_by: str = ""
+    participants: tuple[str, ...] = ()
+
+    status: str = RunStatus.RUNNING
+    ended_at: datetime | None = None
+    earlier_ending: str = ""  # where a reopened run returns to, if nothing has changed
+    rolling_back: bool = False
+    rollback_gated: bool = False
+    due_at: datetime | None = None
+
+    budget: Budget = field(default_factory=Budget)
+    time_used: timedelta = timedelta(0)
+    clock_since: datetime | None = None  # None while the run waits for people
+    stop: str = ""
+    idle_at: datetime | None = None
+
+    checks: tuple[Finding, ...] = ()
+    checked_at: datetime | None = None
+    checking_since: datetime | None = None
+    check_at: datetime | None = None
+
+    steps: dict[str, Step] = field(default_factory=dict)  # by key, in execution order
+    escalations: list[Escalation] = field(default_factory=list)
+    journal: Journal = field(default_factory=Journal)
+
+    @property
+    def ended(self) -> bool:
+        return self.status in ENDED
+
+    @property
+    def open_escalations(self) -> list[Escalation]:
+        return [escalation for escalation in self.escalations if escalation.closed_at is None]
+
+    @property
+    def halted(self) -> bool:
+        return any(escalation.closed_at is None for escalation in self.escalations)
+
+    def find(self, key: str) -> Step | None:
+        """The step with this key or alias."""
+        found = self.steps.get(key)
+        return found or next((step for step in self.steps.values() if key in step.aliases), None)
+
+    def step(self, key: str) -> Step:
+        step = self.find(key)
+        if step is None:
+            raise NotFound(f"This run has no step {key!r}.", code="step_not_found")
+        return step
+
+    def with_status(self, *statuses: str) -> list[Step]:
+        return [step for step in self.steps.values() if step.status in statuses]
+
+    def remedy_of(self, step: Step, purpose: Purpose) -> Step | None:
+        """The step that undoes or completes this one."""
+        return self.find(f"{purpose}:{step.key}")
+
+    def record(
+        self, kind: str, step: Step | None = None, /, *, by: Actor = SYSTEM, **data: Json
+    ) -> None:
+        self.journal.entries.append(Entry(str(kind), step.key if step else "", by, data))
+
+
+def scope_of(run: Run, step: Step | None = None) -> JsonObject:
+    """What the catalog's expressions see."""
+    about_run = {
+        "id": str(run.id),
+        "key": run.key,
+        "title": run.title,
+        "task": run.task,
+        "input": run.input,
+        "metadata": run.metadata,
+        "requested_by": run.requested_by,
+    }
+    scope: dict[str, Json] = {"run": about_run, "input": run.input}
+    if step is not None:
+        scope |= {
+            "step": {"key": step.key},
+            "args": step.args,
+            "identifiers": step.identifiers,
+            "idempotency_key": step.idempotency_key,
+            "result": step.result,
+            "done": step.done,
+            "not_done": step.not_done,
+        }
+    return scope

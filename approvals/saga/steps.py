@@ -1,0 +1,90 @@
+"""Making a step and giving it its arguments."""
+
+from dataclasses import dataclass, replace
+from uuid import UUID, uuid5
+
+from approvals.saga.actors import SYSTEM, Actor
+from approvals.saga.errors import Invalid
+from approvals.saga.intents import intent_of
+from approvals.saga.references import has_references
+from approvals.saga.state import Run, Step
+from approvals.saga.values import JsonObject
+from approvals.saga.world import Definition, World
+
+
+@dataclass(frozen=True)
+class StepRequest:
+    action: str
+    args: JsonObject
+    key: str | None = None
+    reason: str = ""
+    after: tuple[str, ...] | None = None
+
+
+def definition_for(world: World, action: str, agent: str) -> Definition:
+    definition = world.current_action(action, agent)
+    if definition is None:
+        raise Invalid(f"There is no action {action!r}.", code="unknown_action", field="action")
+    return definition
+
+
+def new_step(run: Run, world: World, key: str, action: str, agent: str) -> Step:
+    return Step(
+        key=key,
+        position=len(run.steps),
+        action=action,
+        agent_id=agent,
+        title=action,
+        created_at=world.now,
+        idempotency_key=idempotency_key(run, key, generation=0),
+    )
+
+
+def idempotency_key(run: Run, key: str, generation: int) -> str:
+    return str(step_id(run.id, f"{key}/{generation}" if generation else key))
+
+
+def step_id(run_id: UUID, key: str) -> UUID:
+    """Also the step's first idempotency key, so the key in a provider's log leads to the step."""
+    return uuid5(run_id, key)
+
+
+def pin(step: Step, definition: Definition) -> None:
+    terms = definition.action.terms
+    step.catalog_version_id = definition.catalog_version_id
+    step.declaration_id = definition.declaration_id
+    step.connection = terms.connection
+    step.irreversible = terms.irreversible
+    step.completable = terms.has_complete
+    step.observable = terms.observable
+    step.sensitive = terms.sensitive
+
+
+def set_args(run: Run, world: World, step: Step, args: JsonObject) -> None:
+    """Validate the arguments and take them. The step is unchanged if they are refused."""
+    action = world.action_of(step)
+    final = not has_references(args)
+    description = action.describe(args)
+    if final:
+        world.check_request(run, replace(step, args=description.args))
+    step.args = description.args
+    step.title = description.title
+    step.amount = description.amount
+    step.currency = description.currency
+    step.lock = description.lock
+    step.recipients = description.recipients
+    step.intent = intent_of(action.terms, description.args) if final else ""
+
+
+def append(run: Run, step: Step, by: Actor = SYSTEM) -> None:
+    step.position = len(run.steps)
+    run.steps[step.key] = step
+    run.record(
+        "step.added",
+        step,
+        by=by,
+        action=step.action,
+        args=step.args,
+        reason=step.reason,
+        catalog_version=step.catalog_version_id,
+    )

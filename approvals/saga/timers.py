@@ -1,0 +1,81 @@
+"""Deadlines: what happens when one passes, and when the run must next be looked at."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import datetime
+
+from approvals.saga import budget, escalations, sending
+from approvals.saga.settling import lose_track, settle
+from approvals.saga.state import Hold, Run, Step
+from approvals.saga.turns import Turns
+from approvals.saga.vocabulary import IN_FLIGHT, EscalationKind, Notice, StepStatus
+from approvals.saga.world import World
+
+
+def fire(run: Run, world: World) -> None:
+    for step in run.with_status(StepStatus.NEEDS_APPROVAL, StepStatus.READY, *IN_FLIGHT):
+        if step.status == StepStatus.NEEDS_APPROVAL:
+            _fire_approval(run, world, step)
+        elif step.sending and _passed(world, step.lease_until):
+            sending.lapse(run, world, step)
+        elif not step.observable and _passed(world, step.verify_until):
+            lose_track(run, world, step, "It was accepted, and no callback came in time.")
+        elif _passed(world, step.claim_by):
+            _fire_claim(run, world, step)
+
+
+def next_due(run: Run, world: World) -> datetime | None:
+    if escalations.is_open(run, EscalationKind.STUCK):
+        return None
+    turns = Turns(run, world)
+    times = [run.check_at, run.idle_at, budget.time_runs_out_at(run)]
+    for step in run.steps.values():
+        times += step.probes.values()
+        if step.status != StepStatus.WAITING and step.live:
+            times += _deadlines(step, turns)
+    return min(filter(None, times), default=None)
+
+
+def _deadlines(step: Step, turns: Turns) -> Iterator[datetime | None]:
+    if step.status == StepStatus.NEEDS_APPROVAL:
+        yield step.expires_at
+        yield from (_hand_over_at(step, hold) for hold in step.holds)
+    elif step.status == StepStatus.READY:
+        yield step.claim_by
+        yield step.send_at if turns.may_start(step) else None
+    else:
+        yield step.lease_until if step.sending else step.send_at
+        yield None if step.observable else step.verify_until
+
+
+def _fire_approval(run: Run, world: World, step: Step) -> None:
+    if _passed(world, step.expires_at):
+        run.record(Notice.APPROVAL_EXPIRED, step, revision=step.revision)
+        settle(run, world, step, StepStatus.EXPIRED, "Nobody decided before the deadline.")
+        return
+    for hold in step.holds:
+        if _passed(world, _hand_over_at(step, hold)):
+            handed_over = replace(hold, handed_over=True)
+            step.holds = tuple(handed_over if other is hold else other for other in step.holds)
+            run.record(
+                Notice.APPROVAL_HANDED_OVER, step, rule=hold.rule, group=hold.hand_over_group
+            )
+
+
+def _fire_claim(run: Run, world: World, step: Step) -> None:
+    """The agent is not late for a step that its run did not let it claim."""
+    overdue = Turns(run, world).may_start(step)
+    step.claim_by = world.now + world.action_of(step).terms.claim_within
+    if overdue:
+        why = f"“{step.title}” is cleared, but the agent {step.agent_id} has not picked it up."
+        escalations.escalate(run, world, EscalationKind.UNCLAIMED, why, step)
+
+
+def _hand_over_at(step: Step, hold: Hold) -> datetime | None:
+    if hold.handed_over or hold.hand_over_after is None or step.requested_at is None:
+        return None
+    return step.requested_at + hold.hand_over_after
+
+
+def _passed(world: World, deadline: datetime | None) -> bool:
+    return deadline is not None and deadline <= world.now
