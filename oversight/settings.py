@@ -72,8 +72,6 @@ STATICFILES_DIRS = [CHECKOUT / "static"] if CHECKOUT else []
 WHITENOISE_USE_FINDERS = True
 
 AUTH_USER_MODEL = "approvals.User"
-if CHECKOUT and not (CHECKOUT / "approvals/models/__init__.py").exists():  # TEMPORARY
-    AUTH_USER_MODEL = "auth.User"
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")

@@ -1,0 +1,29 @@
+"""Tables and constraints. The fields of runs and steps are explained in `saga.state`."""
+
+from approvals.models.access import Agent, ApiKey, User
+from approvals.models.callbacks import Callback
+from approvals.models.catalogs import CatalogVersion, Declaration
+from approvals.models.events import Event
+from approvals.models.history import Attempt, Decision
+from approvals.models.operations import Pause, WorkerHeartbeat
+from approvals.models.runs import Escalation, Run
+from approvals.models.search import SearchTerm
+from approvals.models.steps import Step
+
+__all__ = [
+    "Agent",
+    "ApiKey",
+    "Attempt",
+    "Callback",
+    "CatalogVersion",
+    "Decision",
+    "Declaration",
+    "Escalation",
+    "Event",
+    "Pause",
+    "Run",
+    "SearchTerm",
+    "Step",
+    "User",
+    "WorkerHeartbeat",
+]

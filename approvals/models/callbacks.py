@@ -1,0 +1,28 @@
+from django.db import models
+from django.db.models import Q
+
+from approvals.models.fields import moment
+
+
+class Callback(models.Model):
+    """A provider's call, kept because it may arrive before the reply that identifies its step."""
+
+    connection = models.TextField()
+    delivery_id = models.TextField()
+    body = models.JSONField(null=True)
+    trusted = models.BooleanField()
+    received_at = models.DateTimeField(db_index=True)
+    retry_at = moment()  # null: it has found its step, or never will
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["connection", "delivery_id"], name="callback_once")
+        ]
+        indexes = [
+            models.Index(
+                fields=["retry_at"], condition=Q(retry_at__isnull=False), name="callback_unmatched"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.connection} {self.delivery_id}"

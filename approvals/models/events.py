@@ -1,0 +1,66 @@
+import hashlib
+from datetime import UTC
+
+import pgtrigger
+from django.db import models
+from django.db.models import Q
+
+from approvals.models.fields import text
+from approvals.models.runs import Run
+from approvals.models.steps import Step
+from approvals.saga.values import canonical, digest
+
+ERASABLE = "- 'actor' - 'payload' - 'salt'"
+ONLY_ERASES = (
+    "NEW.actor = '' AND NEW.payload IS NULL AND NEW.salt = '' "
+    f"AND to_jsonb(NEW) {ERASABLE} = to_jsonb(OLD) {ERASABLE}"
+)
+
+
+class Event(models.Model):
+    """One line of the record. Each run has a hash chain, and events without a run form one more.
+
+    The hash covers a salted digest of the actor and the payload, so erasing those keeps it valid.
+    """
+
+    run = models.ForeignKey(Run, models.PROTECT, null=True, related_name="events", db_index=False)
+    step = models.ForeignKey(
+        Step, models.DO_NOTHING, null=True, related_name="+", db_index=False, db_constraint=False
+    )
+    sequence = models.IntegerField()
+    at = models.DateTimeField()
+    kind = models.TextField()
+    actor_kind = models.TextField()
+    actor = text()
+    payload = models.JSONField(null=True)  # null: erased
+    salt = text()
+    content_digest = models.TextField()
+    hash = models.TextField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["run", "sequence"], name="event_place_in_run"),
+            models.UniqueConstraint(
+                fields=["sequence"], condition=Q(run__isnull=True), name="event_place_in_system"
+            ),
+        ]
+        triggers = [
+            pgtrigger.Protect(name="never_deleted", operation=pgtrigger.Delete),
+            pgtrigger.Protect(
+                name="never_altered",
+                operation=pgtrigger.Update,
+                condition=pgtrigger.Condition(f"NOT ({ONLY_ERASES})"),
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"Event {self.pk} ({self.kind})"
+
+    def expected_content_digest(self) -> str:
+        content = self.salt + canonical([self.actor, self.payload])
+        return hashlib.sha256(content.encode()).hexdigest()
+
+    def expected_hash(self, previous: str) -> str:
+        place = [str(self.run_id or ""), str(self.step_id or ""), self.sequence]
+        at = self.at.astimezone(UTC).isoformat(timespec="microseconds")
+        return digest([previous, *place, at, self.kind, self.actor_kind, self.content_digest])

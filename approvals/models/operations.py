@@ -1,0 +1,63 @@
+"""Switches and signs of life that belong to no run."""
+
+from django.db import models
+from django.db.models import Q
+
+from approvals.models.fields import moment, text
+
+
+class Pause(models.Model):
+    """Holds back what matches its agent, action and connection. An empty one matches all."""
+
+    class Kind(models.TextChoices):
+        MANUAL = "manual"
+        UNAUTHORIZED = "unauthorized"  # lets one step through now and then, and lifts itself
+        UNUSUAL_VOLUME = "unusual_volume"  # suspends only automatic approval
+
+    kind = models.TextField(choices=Kind)
+    agent = text()
+    action = text()
+    connection = text()
+    note = text()
+    created_by = models.TextField()
+    created_at = models.DateTimeField()
+    lifted_by = text()
+    lifted_at = moment()
+    tries = models.IntegerField(default=0)
+    next_try_at = moment()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["kind", "agent", "action", "connection"],
+                condition=Q(lifted_at__isnull=True),
+                name="pause_once",
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.subject
+
+    @property
+    def subject(self) -> str:
+        named = {"agent": self.agent, "action": self.action, "connection": self.connection}
+        return (
+            ", ".join(f"the {what} {name}" for what, name in named.items() if name) or "everything"
+        )
+
+    def covers(self, agent: str, action: str, connection: str) -> bool:
+        return (
+            self.agent in ("", agent)
+            and self.action in ("", action)
+            and self.connection in ("", connection)
+        )
+
+
+class WorkerHeartbeat(models.Model):
+    name = models.TextField(primary_key=True)  # host and process id
+    threads = models.IntegerField()
+    started_at = models.DateTimeField()
+    seen_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return self.name

@@ -1,0 +1,31 @@
+from django.contrib.postgres.indexes import GinIndex
+from django.db import models
+
+from approvals.models.runs import Run
+from approvals.models.steps import Step
+from approvals.saga.values import Json
+
+LONGEST_TERM = 300
+
+
+class SearchTerm(models.Model):
+    """Something by which people and callbacks find a run: an order number, a provider's id."""
+
+    run = models.ForeignKey(Run, models.PROTECT, related_name="terms")
+    step = models.ForeignKey(
+        Step, models.DO_NOTHING, null=True, related_name="+", db_index=False, db_constraint=False
+    )
+    text = models.TextField()
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["text"], name="term_whole"),
+            GinIndex(fields=["text"], opclasses=["gin_trgm_ops"], name="term_part"),
+        ]
+
+    def __str__(self) -> str:
+        return self.text
+
+    @staticmethod
+    def fold(value: Json) -> str:
+        return " ".join(str(value).casefold().split())[:LONGEST_TERM]

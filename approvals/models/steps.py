@@ -1,0 +1,163 @@
+from datetime import datetime
+
+from django.db import models
+from django.db.models import Q
+
+from approvals.models.access import Agent, User
+from approvals.models.catalogs import CatalogVersion, Declaration
+from approvals.models.fields import among, flag, moment, names, one_of, shaped, text
+from approvals.models.runs import Run
+from approvals.saga.readings import Finding
+from approvals.saga.state import Hold, Vote
+from approvals.saga.values import Json, JsonObject
+from approvals.saga.vocabulary import POSSIBLE, SETTLED, StepStatus
+
+
+class Step(models.Model):
+    id = models.UUIDField(primary_key=True)
+    run = models.ForeignKey(Run, models.PROTECT, related_name="steps", db_index=False)
+    key = models.TextField()
+    position = models.IntegerField()
+    action = models.TextField()
+    agent = models.ForeignKey(Agent, models.PROTECT, related_name="steps", db_index=False)
+    created_at = models.DateTimeField()
+    idempotency_key = models.TextField()
+    catalog_version = models.ForeignKey(CatalogVersion, models.PROTECT, null=True, db_index=False)
+    declaration = models.ForeignKey(Declaration, models.PROTECT, null=True, db_index=False)
+    connection = text()
+    irreversible = flag()
+    completable = flag()
+    observable = flag()
+    sensitive: tuple[str, ...] = names()
+    aliases: tuple[str, ...] = names()
+    purpose = models.TextField()
+    origin = models.TextField()
+    target = text()
+    replaces = text()
+
+    title = text()
+    reason = text()
+    args = models.JSONField()
+    requested_args = models.JSONField()
+    edited = flag()
+    intent = text()
+    amount = models.BigIntegerField(null=True)
+    currency = text()
+    lock = text()
+    recipients: tuple[str, ...] = names()
+    after: tuple[str, ...] | None = shaped(tuple[str, ...], null=True)
+    needs: tuple[str, ...] = names()
+    failed_before: tuple[str, ...] = names()
+    over_budget = text()
+
+    status = models.TextField()
+    detail = text()
+    settled_at = moment()
+
+    gated = flag()
+    revision = models.IntegerField()
+    rules: tuple[str, ...] = names()
+    holds: tuple[Hold, ...] = shaped(tuple[Hold, ...], default=tuple)
+    votes: tuple[Vote, ...] = shaped(tuple[Vote, ...], default=tuple)
+    requested_at = moment()
+    expires_at = moment()
+    cleared_at = moment()
+    rejected_by = text()
+    context: tuple[Finding, ...] = shaped(tuple[Finding, ...], default=tuple)
+    preview: Finding | None = shaped(Finding, null=True)
+    precondition: Finding | None = shaped(Finding, null=True)
+    precondition_met_at = moment()
+
+    blocker = text()
+    holds_lock = flag()
+    send_at = moment()
+    sent_at = moment()
+    key_first_used_at = moment()
+    earlier_keys: tuple[str, ...] = names()
+    sends = models.IntegerField(default=0)
+    attempts = models.IntegerField(default=0)
+    tries = models.IntegerField(default=0)
+    fruitless = models.IntegerField(default=0)
+    sending = flag()
+    lease_until = moment()
+    claim_by = moment()
+    claims: tuple[str, ...] = names()
+    reports: tuple[str, ...] = names()
+
+    in_doubt = flag()
+    accepted = flag()
+    outcome = text()
+    provider_refused = flag()
+    unconfirmed = flag()
+    contradiction = text()
+    dismissed = text()
+    business_status = text()
+    identifiers = models.JSONField(default=dict)
+    earlier_identifiers: tuple[JsonObject, ...] = shaped(tuple[dict[str, Json], ...], default=tuple)
+    result = models.JSONField(null=True)
+    done = models.JSONField(null=True)
+    not_done = models.JSONField(null=True)
+    problems: tuple[str, ...] = names()
+    probes: dict[str, datetime] = shaped(dict[str, datetime], default=dict)
+    verify_until = moment()
+    watched_since = moment()
+    observed_at = moment()
+    observation = text()
+
+    handled = flag()
+    provoked = flag()
+    partial_accepted = flag()
+    undo_wanted = flag()
+    undo_skipped = flag()
+    status_before_undo = text()
+    remaining = text()
+    remaining_cleared = flag()
+
+    # Kept by the store, not by the saga.
+    version = models.IntegerField(default=0)  # the run's version when this row last changed
+    updated_at = models.DateTimeField()
+    approver_groups: tuple[str, ...] = names()  # whose approval is missing. Empty: any operator's
+    feed_position = models.BigIntegerField(null=True)  # null: changed since the feed was last read
+    owner = models.ForeignKey(User, models.SET_NULL, null=True, db_index=False, related_name="+")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["run", "key"], name="step_key_per_run"),
+            models.UniqueConstraint(
+                fields=["lock"], condition=Q(holds_lock=True), name="step_one_holder_per_lock"
+            ),
+            one_of("status", StepStatus, "step_status_known"),
+            models.CheckConstraint(
+                condition=among("status", SETTLED) ^ Q(settled_at__isnull=True),
+                name="step_settled_has_time",
+            ),
+            models.CheckConstraint(
+                condition=Q(sending=False) | Q(status="running", lease_until__isnull=False),
+                name="step_sending_has_lease",
+            ),
+        ]
+        indexes = [
+            models.Index(fields=["intent"], name="step_intent"),
+            models.Index(
+                fields=["expires_at", "requested_at", "id"],
+                condition=Q(status="needs_approval"),
+                name="step_queue",
+            ),
+            models.Index(
+                fields=["agent", "action"], condition=Q(status="ready"), name="step_ready"
+            ),
+            models.Index(
+                fields=["agent", "sent_at"], condition=Q(sent_at__isnull=False), name="step_sent"
+            ),
+            models.Index(fields=["blocker", "lock"], condition=~Q(blocker=""), name="step_blocked"),
+            models.Index(
+                fields=["created_at"],
+                condition=~Q(remaining="") & Q(remaining_cleared=False),
+                name="step_remaining",
+            ),
+            models.Index(fields=["action"], condition=among("status", POSSIBLE), name="step_open"),
+            models.Index(fields=["agent", "feed_position"], name="step_feed"),
+        ]
+
+    def __str__(self) -> str:
+        return self.title

@@ -1,0 +1,59 @@
+"""Stored catalogs and declarations, parsed. They never change, so each is parsed once."""
+
+import json
+from functools import lru_cache
+
+from django.db.models import Max
+
+from approvals import connectors, models
+from approvals.catalog import EMPTY_CATALOG, Catalog, CatalogAction, declared_action, parse_catalog
+from approvals.saga import state
+from approvals.saga.actors import Actor
+
+
+def current_version() -> int | None:
+    number: int | None = models.CatalogVersion.objects.aggregate(latest=Max("number"))["latest"]
+    return number
+
+
+def current_catalog() -> Catalog:
+    return catalog_at(current_version())
+
+
+@lru_cache(maxsize=64)
+def catalog_at(number: int | None) -> Catalog:
+    if number is None:
+        return EMPTY_CATALOG
+    version = models.CatalogVersion.objects.get(number=number)
+    return parse_catalog(version.source, version.filename, connectors.KINDS)
+
+
+@lru_cache(maxsize=1024)
+def declared(declaration_id: int) -> CatalogAction:
+    declaration = models.Declaration.objects.get(id=declaration_id)
+    return declared_action(declaration.name, json.loads(declaration.body))
+
+
+def current_declaration_id(agent: str, name: str) -> int | None:
+    declarations = models.Declaration.objects.filter(agent=agent, name=name)
+    return declarations.order_by("-id").values_list("id", flat=True).first()
+
+
+def pinned_action(step: state.Step | models.Step) -> CatalogAction:
+    if step.declaration_id is not None:
+        return declared(step.declaration_id)
+    return catalog_at(step.catalog_version_id).actions[step.action]
+
+
+def has_definition(step: state.Step | models.Step) -> bool:
+    """False only for an undo or a completion that could not be made."""
+    return step.declaration_id is not None or step.catalog_version_id is not None
+
+
+def actions_open_to(actor: Actor) -> list[CatalogAction]:
+    actions = dict(current_catalog().actions)
+    if actor.is_agent:
+        own = models.Declaration.objects.filter(agent=actor.name).order_by("name", "-id")
+        for name, declaration_id in own.distinct("name").values_list("name", "id"):
+            actions.setdefault(name, declared(declaration_id))
+    return [action for name, action in actions.items() if actor.may_call(name)]

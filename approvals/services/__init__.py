@@ -1,0 +1,1 @@
+"""Every write: lock the run, ask the saga, store, record events, wake a worker."""

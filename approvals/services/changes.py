@@ -1,0 +1,45 @@
+"""The one way in which a run changes."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from uuid import UUID
+
+from django.db import transaction
+
+from approvals.saga import escalations, progress, timers
+from approvals.saga.actors import SYSTEM, Actor
+from approvals.saga.state import Run
+from approvals.saga.vocabulary import EscalationKind
+from approvals.selectors.states import load_run
+from approvals.services import guards, waking
+from approvals.services.store import Store
+from approvals.services.world import DatabaseWorld
+
+
+@contextmanager
+def changing(run_id: UUID | str, actor: Actor = SYSTEM) -> Iterator[tuple[Run, DatabaseWorld]]:
+    """Lock the run for one transition, then draw its consequences and store it all."""
+    with locked(run_id, actor) as (store, world):
+        # A deadline counts from when it passed, not from when a worker noticed.
+        if not escalations.is_open(store.run, EscalationKind.STUCK):
+            timers.fire(store.run, world)
+        yield store.run, world
+        progress.advance(store.run, world)
+
+
+@contextmanager
+def locked(run_id: UUID | str, actor: Actor = SYSTEM) -> Iterator[tuple[Store, DatabaseWorld]]:
+    with transaction.atomic():
+        store = Store(*load_run(run_id, actor, lock=True))
+        world = DatabaseWorld()
+        yield store, world
+        commit(store, world)
+
+
+def commit(store: Store, world: DatabaseWorld) -> None:
+    run = store.run
+    events = store.save(world.now)
+    unblocked = guards.follow_change(store, world)
+    changed = [run.id] if events else []
+    due = [run.id] if run.due_at is not None and run.due_at <= world.now else []
+    transaction.on_commit(lambda: waking.announce(changed=changed, due={*due, *unblocked}))

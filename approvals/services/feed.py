@@ -1,0 +1,54 @@
+"""An agent's steps in the order of their latest change.
+
+Commits do not arrive in the order of any counter that writers could take, so a writer only marks
+a step as changed, and the reader numbers what it finds. No change can slip in behind a cursor.
+"""
+
+from django.db import connection, transaction
+
+from approvals import models
+from approvals.saga.actors import Actor
+from approvals.selectors.paging import Page, bad_cursor
+
+NUMBER_CHANGED_STEPS = """
+    UPDATE approvals_step SET feed_position = %(length)s + numbered.place
+    FROM (
+        SELECT id, row_number() OVER (ORDER BY updated_at, position) AS place
+        FROM (
+            SELECT id, updated_at, position FROM approvals_step
+            WHERE agent_id = %(agent)s AND feed_position IS NULL
+            ORDER BY updated_at, position LIMIT %(limit)s FOR NO KEY UPDATE SKIP LOCKED
+        ) AS changed
+    ) AS numbered
+    WHERE approvals_step.id = numbered.id
+"""
+
+
+def feed_read(agent: Actor, cursor: str | None, limit: int, status: str = "") -> Page[models.Step]:
+    """`next` is never null: it is where to go on from, tomorrow too."""
+    agent.require_agent()
+    if cursor and not (cursor.isascii() and cursor.isdecimal() and len(cursor) < 19):
+        raise bad_cursor()
+    after = int(cursor or 0)
+    steps = models.Step.objects.filter(agent=agent.name, feed_position__gt=after)
+    steps = steps.filter(status=status) if status else steps
+    while True:
+        length, more = _number_changed_steps(agent.name)
+        page = steps.filter(feed_position__lte=length).select_related("run")
+        items = list(page.order_by("feed_position")[:limit])
+        if len(items) == limit:
+            return Page(items, str(items[-1].feed_position))
+        if not more:
+            return Page(items, str(max(length, after)))
+
+
+@transaction.atomic
+def _number_changed_steps(agent: str, batch: int = 5000) -> tuple[int, bool]:
+    agents = models.Agent.objects.filter(name=agent)
+    length = agents.select_for_update(no_key=True).values_list("feed_length", flat=True).get()
+    with connection.cursor() as cursor:
+        cursor.execute(NUMBER_CHANGED_STEPS, {"agent": agent, "length": length, "limit": batch})
+        numbered = cursor.rowcount
+    if numbered:
+        agents.update(feed_length=length + numbered)
+    return length + numbered, numbered == batch

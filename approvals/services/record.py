@@ -1,0 +1,48 @@
+"""Appending to the hash chains."""
+
+import secrets
+from collections.abc import Sequence
+from datetime import datetime
+from uuid import UUID
+
+from django.utils import timezone
+
+from approvals import models
+from approvals.saga.actors import Actor
+from approvals.saga.journal import Entry
+from approvals.saga.steps import step_id
+from approvals.saga.values import Json, storable
+from approvals.services import locks
+
+
+def chained(
+    run_id: UUID | None, entries: Sequence[Entry], at: datetime, count: int, head: str
+) -> list[models.Event]:
+    """The events that follow a chain of `count` events, whose latest hash is `head`."""
+    events = []
+    for sequence, entry in enumerate(entries, start=count + 1):
+        event = models.Event(
+            run_id=run_id,
+            step_id=step_id(run_id, entry.step) if run_id and entry.step else None,
+            sequence=sequence,
+            at=at,
+            kind=entry.kind,
+            actor_kind=entry.by.kind,
+            actor=entry.by.name,
+            payload=storable(entry.data),
+            salt=secrets.token_hex(16),
+        )
+        event.content_digest = event.expected_content_digest()
+        head = event.hash = event.expected_hash(head)
+        events.append(event)
+    return events
+
+
+def record_system_event(kind: str, by: Actor, /, **data: Json) -> models.Event:
+    """For changes to people, keys, pauses and the catalog. Call it last in the transaction."""
+    locks.take("system chain")
+    chain = models.Event.objects.filter(run=None).order_by("-sequence")
+    count, head = chain.values_list("sequence", "hash").first() or (0, "")
+    (event,) = chained(None, [Entry(str(kind), "", by, data)], timezone.now(), count, head)
+    event.save()
+    return event
