@@ -1,0 +1,170 @@
+"""What callers send."""
+
+from datetime import timedelta
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
+
+from approvals.catalog.durations import parse_duration
+from approvals.saga.budget import BudgetRequest
+from approvals.saga.money import MAX_AMOUNT
+from approvals.saga.planning import RunRequest
+from approvals.saga.readings import Reading, Verdict
+from approvals.saga.steps import StepRequest
+from approvals.saga.vocabulary import OnFailure
+
+
+def _duration(text: str) -> str:
+    if parse_duration(text) <= timedelta(0):
+        raise ValueError("must be longer than no time at all")
+    return text
+
+
+StepKey = Annotated[str, Field(pattern=r"^[A-Za-z0-9_:-]{1,128}$")]
+Key = Annotated[str, Field(min_length=1, max_length=255)]
+Line = Annotated[str, Field(max_length=500)]
+Text = Annotated[str, Field(max_length=20_000)]
+Revision = Annotated[int, Field(ge=0, description="The revision that the person saw.")]
+Currency = Annotated[str, Field(pattern=r"^[A-Za-z]{3}$")]
+Duration = Annotated[str, AfterValidator(_duration), Field(max_length=40, examples=["2h"])]
+Identifiers = Annotated[dict[str, Any], Field(max_length=100)]
+
+
+class Body(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _null_means_absent(cls, given: Any) -> Any:
+        if not isinstance(given, dict):
+            return given
+        return {name: value for name, value in given.items() if value is not None}
+
+
+class BudgetIn(Body):
+    steps: Annotated[int, Field(ge=1, le=1_000_000)] | None = None
+    time: Duration | None = None
+    spend: dict[Currency, Annotated[int, Field(ge=0, le=MAX_AMOUNT)]] | None = None
+
+    def request(self) -> BudgetRequest:
+        spend = self.spend and {code.upper(): amount for code, amount in self.spend.items()}
+        return BudgetRequest(self.steps, parse_duration(self.time) if self.time else None, spend)
+
+
+class StepIn(Body):
+    action: Key
+    args: dict[str, Any] = {}
+    key: StepKey | None = None
+    reason: Text = ""
+    after: Annotated[list[Key], Field(max_length=1000)] | None = None
+
+    def request(self) -> StepRequest:
+        after = None if self.after is None else tuple(self.after)
+        return StepRequest(self.action, self.args, self.key, self.reason, after)
+
+
+class RunIn(Body):
+    key: Key = Field(description="Unique per agent. The same request again returns the same run.")
+    title: Line = ""
+    task: Line = ""
+    input: dict[str, Any] = {}
+    steps: list[StepIn] = Field([], description="With steps the run is planned; without, open.")
+    on_failure: Literal["compensate", "escalate", "continue"] | None = None
+    budget: BudgetIn = Field(BudgetIn(), description="Can only tighten the task's.")
+    requested_by: Line = Field("", description="A name or email address. They cannot approve.")
+    participants: Annotated[list[Key], Field(max_length=100)] = []
+    metadata: dict[str, Any] = {}
+    dry_run: bool = False
+
+    def request(self) -> RunRequest:
+        return RunRequest(
+            key=self.key,
+            title=self.title,
+            task=self.task,
+            input=self.input,
+            steps=[step.request() for step in self.steps],
+            on_failure=OnFailure(self.on_failure) if self.on_failure else None,
+            budget=self.budget.request(),
+            requested_by=self.requested_by.strip(),
+            participants=tuple(self.participants),
+            metadata=self.metadata,
+        )
+
+
+class NoteIn(Body):
+    note: Text = ""
+
+
+NO_NOTE = NoteIn()
+
+
+class ClaimIn(Body):
+    claim_id: Key
+
+
+class ReportIn(ClaimIn):
+    outcome: Literal["succeeded", "accepted", "partial", "failed", "unknown"]
+    identifiers: Identifiers = {}
+    result: Any = None
+    done: Any = None
+    not_done: Any = None
+    error: Text = Field("", description="What went wrong, for people.")
+
+    def reading(self) -> Reading:
+        return Reading(
+            Verdict.IN_DOUBT if self.outcome == "unknown" else Verdict(self.outcome),
+            self.error or {"unknown": "The agent cannot tell."}.get(self.outcome, ""),
+            identifiers=self.identifiers,
+            result=self.result,
+            done=self.done,
+            not_done=self.not_done,
+        )
+
+
+class QuestionIn(Body):
+    reason: Annotated[Text, Field(min_length=1)]
+    options: Annotated[list[Line], Field(max_length=20)] = []
+    key: Line = ""
+
+
+class FinishIn(Body):
+    stop: Literal["done", "budget"] = "done"
+
+
+class DecisionIn(NoteIn):
+    decision: Literal["approve", "reject"]
+    revision: Revision
+
+
+class EditIn(NoteIn):
+    args: dict[str, Any] = Field(description="All of them, not only those that change.")
+    revision: Revision
+
+
+class ResolveIn(NoteIn):
+    outcome: Literal["succeeded", "partial", "failed"]
+    identifiers: Identifiers = {}
+    retry: bool = False
+
+
+class ResumeIn(NoteIn):
+    budget: BudgetIn | None = Field(None, description="The new totals. For managers.")
+
+
+class AnswerIn(Body):
+    answer: Text
+
+
+class PauseIn(NoteIn):
+    agent: Line = ""
+    action: Line = ""
+    connection: Line = ""
+
+
+class DeclarationIn(BaseModel):
+    """The keys of a catalog action that an agent may set. The catalog checks them."""
+
+    model_config = ConfigDict(extra="allow")
+
+    args: dict[str, Any] | None = Field(None, description="A JSON Schema.")
+    identity: list[str] | None = None

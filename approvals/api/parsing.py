@@ -1,0 +1,75 @@
+"""Reading a request's JSON, strictly: what is stored must be exactly what was meant."""
+
+import json
+import math
+from typing import Any
+
+from django.http import HttpRequest
+from ninja.parser import Parser
+
+from approvals.saga.errors import Invalid
+from approvals.saga.values import Json, storable, storable_text
+
+MAX_DEPTH = 32
+MAX_NUMBER = 2**63
+
+
+class StrictJsonParser(Parser):
+    def parse_body(self, request: HttpRequest) -> Any:
+        return parse_json(request.body)
+
+    def parse_querydict(self, data: Any, list_fields: list[str], request: HttpRequest) -> Any:
+        parameters = super().parse_querydict(data, list_fields, request)
+        _check(parameters, ())
+        return parameters
+
+
+def parse_json(body: bytes) -> Json:
+    try:
+        # From bytes, `json` finds the encoding itself and skips a byte order mark.
+        value = json.loads(body, object_pairs_hook=_without_repeats)
+    except json.JSONDecodeError as error:
+        place = f"line {error.lineno}, column {error.colno}"
+        raise _unreadable(f"This is not JSON: {error.msg} at {place}.") from None
+    except UnicodeDecodeError:
+        raise _unreadable("This is not UTF-8.") from None
+    except RecursionError:
+        raise _unreadable(f"This is nested more than {MAX_DEPTH} levels deep.") from None
+    except ValueError:
+        raise _unreadable("A number has too many digits.") from None
+    _check(value, ())
+    return storable(value)
+
+
+def _without_repeats(pairs: list[tuple[str, Json]]) -> dict[str, Json]:
+    found: dict[str, Json] = {}
+    for name, value in pairs:
+        if name in found:
+            raise _unreadable(f"The field {name!r} appears twice in one object.")
+        found[name] = value
+    return found
+
+
+def _check(value: Json, path: tuple[str, ...]) -> None:
+    def refusal(why: str) -> Invalid:
+        return Invalid(why, field=".".join(path) or "body")
+
+    if len(path) > MAX_DEPTH:
+        raise refusal(f"This is nested more than {MAX_DEPTH} levels deep.")
+    if isinstance(value, str) and storable_text(value) != value:
+        raise refusal("Text cannot hold a NUL character or half a surrogate pair.")
+    if isinstance(value, float) and not math.isfinite(value):
+        raise refusal("A number must be finite.")
+    if isinstance(value, int | float) and not -MAX_NUMBER <= value < MAX_NUMBER:
+        raise refusal("This number does not fit in 64 bits. Send it as text.")
+    if isinstance(value, dict):
+        for name, item in value.items():
+            _check(name, path)
+            _check(item, (*path, name))
+    elif isinstance(value, list):
+        for index, item in enumerate(value):
+            _check(item, (*path, str(index)))
+
+
+def _unreadable(why: str) -> Invalid:
+    return Invalid(why, code="invalid_json", field="body")

@@ -1,0 +1,186 @@
+"""Runs and steps as the API shows them."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+from uuid import UUID
+
+from approvals import models
+from approvals.api import replies
+from approvals.catalog import CatalogAction
+from approvals.catalog.durations import format_duration
+from approvals.saga.actors import Actor
+from approvals.saga.messages import is_claimable, message_for, requires_follow_up
+from approvals.saga.readings import Finding
+from approvals.saga.state import Escalation, Hold, Run, Step, Vote
+from approvals.saga.steps import step_id
+from approvals.saga.vocabulary import Purpose
+from approvals.saga.voting import EDIT, approvals_missing
+from approvals.selectors.addresses import run_url, step_url
+from approvals.selectors.decisions import decisions_on
+from approvals.selectors.masking import masked, sees_sensitive, step_as_seen_by
+from approvals.selectors.states import step_state
+from approvals.services.previews import PlannedStep
+
+Fields = dict[str, Any]
+
+
+def runs_out(runs: Sequence[Run], actor: Actor) -> list[replies.RunOut]:
+    decisions = decisions_on((run.id, step) for run in runs for step in run.steps.values())
+    shown = []
+    for run in runs:
+        steps = [step_as_seen_by(actor, step) for step in run.steps.values()]
+        fields = {
+            **vars(run),
+            "url": run_url(run.id),
+            "agent": run.agent_id,
+            "requested_by": run.requested_by or None,
+            "task": run.task or None,
+            "budget": {**vars(run.budget), "time": format_duration(run.budget.time)},
+            "steps": [_step(run.id, run.status, step, decisions) for step in steps],
+            "checks": [_finding(check) for check in run.checks],
+            "escalations": [escalation_out(run.id, one) for one in run.escalations],
+            "remaining_effects": [_remaining(step) for step in steps if step.remaining],
+        }
+        shown.append(replies.RunOut.model_validate(fields))
+    return shown
+
+
+def run_out(run: Run, actor: Actor) -> replies.RunOut:
+    return runs_out([run], actor)[0]
+
+
+def step_out(
+    run: Run, step: Step, actor: Actor, *, wording_unused: bool = False
+) -> replies.StepOut:
+    seen = step_as_seen_by(actor, step)
+    fields = _step(run.id, run.status, seen, decisions_on([(run.id, step)]))
+    fields["message"] = message_for(seen, run.status, wording_unused=wording_unused)
+    return replies.StepOut.model_validate(fields)
+
+
+def step_fields(rows: Sequence[models.Step], actor: Actor) -> list[Fields]:
+    """For rows that come with their runs."""
+    steps = [(row.run, step_as_seen_by(actor, step_state(row))) for row in rows]
+    decisions = decisions_on((run.id, step) for run, step in steps)
+    return [_step(run.id, run.status, step, decisions) for run, step in steps]
+
+
+def escalation_out(run_id: UUID, escalation: Escalation) -> replies.EscalationOut:
+    return replies.EscalationOut.model_validate(
+        {
+            **vars(escalation),
+            "run_id": run_id,
+            "key": escalation.key or None,
+            "step": escalation.step_key or None,
+            "open": escalation.closed_at is None,
+            "closed_by": escalation.closed_by or None,
+        }
+    )
+
+
+def dry_run_out(run: Run, planned: Sequence[PlannedStep]) -> replies.DryRunOut:
+    def about(one: PlannedStep) -> Fields:
+        verdict = one.assessment
+        return {
+            **vars(one.step),
+            "money": _money(one.step),
+            "gate": "deny" if verdict.denial else "ask" if verdict.holds else "allow",
+            "rules": verdict.rules,
+            "holds": _holds(verdict.holds, ()),
+            "denial": verdict.denial or None,
+            "over_budget": one.step.over_budget or None,
+            "request": one.request,
+        }
+
+    about_run = {"dry_run": True, "key": run.key, "title": run.title, "order": list(run.steps)}
+    return replies.DryRunOut.model_validate({**about_run, "steps": list(map(about, planned))})
+
+
+def action_out(action: CatalogAction, *, declared: bool) -> replies.ActionOut:
+    terms, spec = action.terms, action.spec
+    return replies.ActionOut(
+        name=action.name,
+        description=action.description,
+        effect="irreversible" if terms.irreversible else "compensable",
+        approval="required" if terms.approval_required else "not_required",
+        executor="agent" if terms.by_agent else "worker",
+        declared=declared,
+        args=dict(action.schema),
+        identity=list(terms.identity),
+        free_text=list(terms.free_text),
+        undo=spec.undo.action if spec.undo else None,
+        complete=spec.complete.action if spec.complete else None,
+    )
+
+
+def event_out(event: models.Event, actor: Actor) -> replies.EventOut:
+    step, payload = event.step, event.payload
+    if step is not None and not sees_sensitive(actor):
+        payload = masked(payload, step.sensitive, step.args, step.requested_args)
+    fields = {**vars(event), "step": step.key if step else None, "payload": payload}
+    return replies.EventOut.model_validate(fields)
+
+
+def pause_out(pause: models.Pause) -> replies.PauseOut:
+    subject = {name: getattr(pause, name) or None for name in ("agent", "action", "connection")}
+    return replies.PauseOut.model_validate({**vars(pause), **subject})
+
+
+def _step(run_id: UUID, run_status: str, step: Step, decisions: Any) -> Fields:
+    history = [vars(one) for one in decisions.get(step_id(run_id, step.key), ())]
+    return {
+        **vars(step),
+        "run_id": run_id,
+        "run_status": run_status,
+        "url": step_url(run_id, step.key),
+        "agent": step.agent_id,
+        "executor": "agent" if step.by_agent else "worker",
+        "money": _money(step),
+        "holds": _holds(step.holds, step.votes),
+        "context": [_finding(finding) for finding in step.context],
+        "preview": step.preview and _finding(step.preview),
+        "precondition": step.precondition and _finding(step.precondition),
+        "claimable": is_claimable(step, run_status),
+        "lease_until": step.lease_until if step.sending else None,
+        "business_status": step.business_status or None,
+        "requires_follow_up": requires_follow_up(step),
+        "decisions": [one for one in history if one["decision"] != EDIT],
+        "edits": [one for one in history if one["decision"] == EDIT],
+        "undoes": step.undoes,
+        "completes": step.target if step.purpose == Purpose.COMPLETE else None,
+        "replaces": step.replaces or None,
+        "message": message_for(step, run_status),
+    }
+
+
+def _money(step: Step) -> Fields | None:
+    return None if step.amount is None else {"amount": step.amount, "currency": step.currency}
+
+
+def _finding(finding: Finding) -> Fields:
+    return {**vars(finding), "passed": bool(finding.passed)}
+
+
+def _holds(holds: Iterable[Hold], votes: Sequence[Vote]) -> list[Fields]:
+    return [
+        {
+            "kind": hold.kind,
+            "reason": hold.reason,
+            "rule": hold.rule or None,
+            "run_id": hold.run_id or None,
+            "step": hold.step or None,
+            "groups": hold.groups,
+            "needed": hold.count,
+            "missing": approvals_missing(hold, votes),
+        }
+        for hold in holds
+    ]
+
+
+def _remaining(step: Step) -> Fields:
+    return {
+        "step": step.key,
+        "identifiers": step.identifiers,
+        "reason": step.remaining,
+        "cleared": step.remaining_cleared,
+    }

@@ -1,0 +1,250 @@
+"""What callers get back."""
+
+from datetime import datetime
+from typing import Any, Generic, Literal, TypeVar
+from uuid import UUID
+
+from django.http import HttpResponse
+from pydantic import BaseModel, Field
+
+from approvals.saga.vocabulary import (
+    EscalationKind,
+    HoldKind,
+    OnFailure,
+    Purpose,
+    Remaining,
+    RunStatus,
+    StepStatus,
+)
+
+Item = TypeVar("Item")
+
+
+def reply(body: BaseModel, status: int = 200) -> HttpResponse:
+    """Already of the declared type, so Ninja need not validate it once more."""
+    return HttpResponse(body.model_dump_json(), status=status, content_type="application/json")
+
+
+class Listing(BaseModel, Generic[Item]):
+    items: list[Item]
+    next: str | None = Field(description="Pass it as `cursor` to go on.")
+
+
+class MoneyOut(BaseModel):
+    amount: int = Field(description="In minor units.")
+    currency: str
+
+
+class DecisionOut(BaseModel):
+    by: str
+    decision: Literal["approve", "reject"]
+    revision: int
+    note: str
+    at: datetime
+
+
+class EditOut(BaseModel):
+    by: str
+    revision: int = Field(description="The revision that was replaced.")
+    note: str
+    at: datetime
+
+
+class HoldOut(BaseModel):
+    kind: HoldKind
+    reason: str
+    rule: str | None
+    run_id: str | None = Field(description="With `step`: the duplicate, rejection or failure.")
+    step: str | None
+    groups: list[str] = Field(description="Who may approve. Empty: any operator.")
+    needed: int
+    missing: int
+
+
+class FindingOut(BaseModel):
+    name: str
+    passed: bool
+    saw: Any
+    detail: str
+
+
+class StepOut(BaseModel):
+    run_id: UUID
+    key: str
+    aliases: list[str]
+    action: str
+    agent: str
+    executor: Literal["worker", "agent"]
+    purpose: Purpose
+    irreversible: bool
+    title: str
+    reason: str
+    url: str
+    status: StepStatus
+    run_status: RunStatus
+    revision: int
+    args: dict[str, Any]
+    requested_args: dict[str, Any]
+    money: MoneyOut | None
+    after: list[str] | None
+    rules: list[str] = Field(description="The names of the rules that matched.")
+    holds: list[HoldOut] = Field(description="Why it needs, or needed, a person.")
+    context: list[FindingOut]
+    preview: FindingOut | None
+    precondition: FindingOut | None
+    expires_at: datetime | None
+    claimable: bool
+    lease_until: datetime | None
+    idempotency_key: str
+    accepted: bool
+    business_status: str | None
+    requires_follow_up: bool
+    identifiers: dict[str, Any]
+    result: Any
+    done: Any
+    not_done: Any
+    detail: str = Field(description="The latest cause: a provider's error, a rejection's note.")
+    problems: list[str] = Field(description="Catalog expressions that could not be evaluated.")
+    attempts: int
+    decisions: list[DecisionOut]
+    edits: list[EditOut]
+    undoes: str | None
+    completes: str | None
+    replaces: str | None
+    message: str = Field(description="For a model: what did and did not happen, and what next.")
+    created_at: datetime
+    requested_at: datetime | None
+    sent_at: datetime | None
+    settled_at: datetime | None
+
+
+class ApprovalOut(StepOut):
+    run_title: str
+    no_approver: bool = Field(description="Too few people exist who could approve it.")
+
+
+class EscalationOut(BaseModel):
+    id: UUID
+    run_id: UUID
+    kind: EscalationKind
+    key: str | None
+    step: str | None
+    reason: str
+    options: list[str]
+    open: bool
+    answer: str | None
+    opened_at: datetime
+    closed_at: datetime | None
+    closed_by: str | None
+
+
+class RemainingEffectOut(BaseModel):
+    step: str
+    identifiers: dict[str, Any]
+    reason: Remaining
+    cleared: bool
+
+
+class BudgetOut(BaseModel):
+    steps: int
+    time: str
+    spend: dict[str, int] | None
+
+
+class RunOut(BaseModel):
+    id: UUID
+    key: str
+    title: str
+    status: RunStatus
+    url: str
+    agent: str
+    participants: list[str]
+    requested_by: str | None
+    planned: bool
+    task: str | None
+    input: dict[str, Any]
+    metadata: dict[str, Any]
+    on_failure: OnFailure
+    budget: BudgetOut
+    steps: list[StepOut]
+    checks: list[FindingOut]
+    escalations: list[EscalationOut]
+    remaining_effects: list[RemainingEffectOut]
+    created_at: datetime
+    ended_at: datetime | None
+
+
+class DryStepOut(BaseModel):
+    key: str
+    action: str
+    title: str
+    args: dict[str, Any]
+    money: MoneyOut | None
+    irreversible: bool
+    gate: Literal["allow", "ask", "deny"]
+    rules: list[str]
+    holds: list[HoldOut]
+    denial: str | None
+    over_budget: str | None
+    request: dict[str, Any] | None = Field(description="Its idempotency key is only an example.")
+
+
+class DryRunOut(BaseModel):
+    dry_run: Literal[True]
+    key: str
+    title: str
+    order: list[str]
+    steps: list[DryStepOut]
+
+
+class ActionOut(BaseModel):
+    name: str
+    description: str
+    effect: Literal["compensable", "irreversible"]
+    approval: Literal["required", "not_required"] = Field(description="When no rule matches.")
+    executor: Literal["worker", "agent"]
+    declared: bool
+    args: dict[str, Any] = Field(description="A JSON Schema.")
+    identity: list[str]
+    free_text: list[str]
+    undo: str | None
+    complete: str | None
+
+
+class EventOut(BaseModel):
+    id: int
+    run_id: UUID | None
+    sequence: int
+    at: datetime
+    kind: str
+    step: str | None
+    actor: str
+    actor_kind: Literal["person", "agent", "system"]
+    payload: dict[str, Any] | None = Field(description="Null once it has been erased.")
+    hash: str
+
+
+class PauseOut(BaseModel):
+    id: int
+    kind: Literal["manual", "unauthorized", "unusual_volume"]
+    agent: str | None
+    action: str | None
+    connection: str | None
+    note: str
+    created_by: str
+    created_at: datetime
+    lifted_at: datetime | None
+
+
+class SummaryOut(BaseModel):
+    approvals: int
+    escalations: int
+    remaining_effects: int
+    pauses: int
+    runs: dict[RunStatus, int]
+    money_waiting: dict[str, int]
+    money_unknown: dict[str, int]
+
+
+class ReceiptOut(BaseModel):
+    received: bool

@@ -1,0 +1,103 @@
+"""`?wait=`: holding a reply without holding a thread or a database connection.
+
+The handler always answers at once, and marks a reply that is not the awaited one. This middleware
+sits outside Django, keeps such a reply back, and asks the handler again when the run has changed.
+"""
+
+import asyncio
+import re
+from collections.abc import Awaitable, Callable, Mapping
+from contextlib import suppress
+from typing import Annotated, Any
+
+from django.http import HttpResponse
+from pydantic import Field
+
+from approvals.api.watching import Watcher
+
+Message = Mapping[str, Any]
+Receive = Callable[[], Awaitable[Message]]
+Send = Callable[[Message], Awaitable[None]]
+Application = Callable[[dict[str, Any], Receive, Send], Awaitable[None]]
+
+Wait = Annotated[float, Field(ge=0, le=60, description="Seconds to hold the reply, at most.")]
+
+HEADER = "x-oversight-wait"
+WAITABLE = re.compile(r"/api/v1/runs/([0-9a-fA-F-]{32,36})(?:/steps/[^/]+)?")
+# When many waiters wake together, pages and other calls must still get a turn.
+MOST_ASKED_AT_ONCE = 4
+
+
+def worth_waiting_on(response: HttpResponse, seconds: float, version: int) -> HttpResponse:
+    if seconds:
+        response[HEADER] = f"{seconds} {version}"
+    return response
+
+
+class WaitMiddleware:
+    def __init__(self, application: Application) -> None:
+        self._application = application
+        self._watcher = Watcher()
+        self._turns = asyncio.Semaphore(MOST_ASKED_AT_ONCE)
+
+    async def __call__(self, scope: dict[str, Any], receive: Receive, send: Send) -> None:
+        may_wait = scope.get("method") == "GET" and b"wait" in scope["query_string"]
+        path = WAITABLE.fullmatch(scope["path"]) if may_wait else None
+        if path is None:
+            await self._application(scope, receive, send)
+            return
+        held: list[Message] = []
+        tasks = [
+            asyncio.create_task(self._hold(scope, path[1], held)),
+            asyncio.create_task(_disconnect(receive)),
+        ]
+        try:
+            # A server that stops cancels us. The caller then gets the latest reply, and asks again.
+            with suppress(asyncio.CancelledError):
+                finished, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+                finished.pop().result()
+        finally:
+            for task in tasks:
+                task.cancel()
+        for message in held:
+            await send(message)
+
+    async def _hold(self, scope: dict[str, Any], run_id: str, held: list[Message]) -> None:
+        clock = asyncio.get_running_loop().time
+        started = clock()
+        with self._watcher.watching(run_id) as watch:
+            while True:
+                watch.changed.clear()
+                async with self._turns:
+                    held[:], mark = await self._ask(scope)
+                if mark is None:
+                    return
+                seconds, version = mark.split()
+                watch.version = int(version)
+                time_left = started + float(seconds) - clock()
+                if time_left <= 0:
+                    return
+                try:
+                    await asyncio.wait_for(watch.changed.wait(), time_left)
+                except TimeoutError:
+                    return
+
+    async def _ask(self, scope: dict[str, Any]) -> tuple[list[Message], bytes | None]:
+        """The handler's reply without its mark, and the mark."""
+        inbox: asyncio.Queue[Message] = asyncio.Queue()
+        inbox.put_nowait({"type": "http.request", "body": b""})
+        messages: list[Message] = []
+
+        async def keep(message: Message) -> None:
+            messages.append(message)
+
+        await self._application(dict(scope), inbox.get, keep)
+        headers = messages[0]["headers"]
+        marks = [header for header in headers if header[0].lower() == HEADER.encode()]
+        messages[0] = {**messages[0], "headers": [one for one in headers if one not in marks]}
+        return messages, marks[0][1] if marks else None
+
+
+async def _disconnect(receive: Receive) -> None:
+    while (await receive())["type"] != "http.disconnect":
+        pass

@@ -1,0 +1,1 @@
+"""RQ jobs and the sweeper: the only callers of providers."""

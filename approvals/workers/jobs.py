@@ -1,0 +1,64 @@
+"""The one job: look at a run, and do whatever is due."""
+
+import logging
+import threading
+import time
+from contextlib import suppress
+
+from django.db import InterfaceError, OperationalError
+
+from approvals.saga.errors import NotFound
+from approvals.services import waking
+from approvals.services.work import (
+    Assignment,
+    Result,
+    work_hand_in,
+    work_keep_result,
+    work_lease,
+    work_note_fault,
+)
+from approvals.workers.calls import perform, release_database
+
+logger = logging.getLogger(__name__)
+
+DATABASE_TROUBLE = (OperationalError, InterfaceError)
+# A result that cannot be stored becomes doubt, so it is worth outlasting a database restart.
+KEEP_RESULT_SECONDS = 120
+RECONNECT_SECONDS = 0.5
+
+# Set when the process is told to stop: calls in flight finish, and no new ones are leased.
+stopping = threading.Event()
+
+
+def look_at_run(run_id: str) -> None:
+    waking.forget_queued(run_id)
+    try:
+        assignment = None if stopping.is_set() else work_lease(run_id)
+        while assignment is not None:
+            assignment = _hand_in(assignment, perform(assignment))
+    except NotFound:
+        logger.info("Run %s is not in this database", run_id)
+    except DATABASE_TROUBLE as error:
+        logger.warning("Run %s must wait for the database: %s", run_id, error)
+    except Exception as error:
+        logger.exception("Looking at run %s failed", run_id)
+        with suppress(*DATABASE_TROUBLE):
+            work_note_fault(run_id, error)
+    finally:
+        release_database()
+
+
+def _hand_in(assignment: Assignment, result: Result) -> Assignment | None:
+    deadline = time.monotonic() + KEEP_RESULT_SECONDS
+    while True:
+        try:
+            return work_hand_in(assignment, result, wants_more=not stopping.is_set())
+        except DATABASE_TROUBLE:
+            if time.monotonic() > deadline:
+                raise
+            release_database()
+            time.sleep(RECONNECT_SECONDS)
+        except Exception:
+            with suppress(Exception):
+                work_keep_result(assignment, result)
+            raise

@@ -1,0 +1,96 @@
+"""One worker process: RQ workers on threads, since they mostly wait for providers."""
+
+import logging
+import threading
+from typing import Any
+
+import redis
+from django.conf import settings
+from rq import Queue, SimpleWorker
+from rq.exceptions import DequeueTimeout, StopRequested
+from rq.job import Job
+from rq.serializers import JSONSerializer
+from rq.timeouts import BaseDeathPenalty
+
+from approvals.services import waking
+from approvals.workers import jobs
+from approvals.workers.sweeper import keep_sweeping
+
+logger = logging.getLogger(__name__)
+
+DEQUEUE_SECONDS = 1
+RECONNECT_SECONDS = 0.5
+REDIS_TIMEOUT_SECONDS = 15
+WORKER_TTL_SECONDS = 20
+
+
+class NoJobTimeout(BaseDeathPenalty):
+    """Nothing can interrupt a thread's blocking call. Each call has its own deadline instead."""
+
+    def setup_death_penalty(self) -> None:
+        pass
+
+    def cancel_death_penalty(self) -> None:
+        pass
+
+
+class ThreadWorker(SimpleWorker):
+    """Takes its order to stop from the process, not from signals or from Redis."""
+
+    death_penalty_class: Any = NoJobTimeout
+
+    def _install_signal_handlers(self) -> None:
+        pass
+
+    def subscribe(self) -> None:
+        pass
+
+    def dequeue_job_and_maintain_ttl(
+        self, timeout: int | None, max_idle_time: int | None = None
+    ) -> tuple[Job, Queue] | None:
+        while not jobs.stopping.is_set():
+            try:
+                return Queue.dequeue_any(
+                    self.queues,
+                    DEQUEUE_SECONDS,
+                    connection=self.connection,
+                    serializer=self.serializer,
+                )
+            except DequeueTimeout:
+                self.heartbeat()
+            except redis.RedisError:
+                break
+        raise StopRequested
+
+
+def work(threads: int, stop: threading.Event) -> None:
+    """Work until `stop` is set, then let the calls in flight finish."""
+    jobs.stopping.clear()
+    pool = [threading.Thread(target=_keep_working, name=f"worker-{n}") for n in range(threads)]
+    for thread in pool:
+        thread.start()
+    try:
+        keep_sweeping(threads, stop)
+    finally:
+        jobs.stopping.set()
+        for thread in pool:
+            thread.join()
+
+
+def _keep_working() -> None:
+    """RQ's worker quits when Redis goes away, so a new one follows it."""
+    connection = waking.connect(settings.REDIS_URL, REDIS_TIMEOUT_SECONDS)
+    while not jobs.stopping.is_set():
+        try:
+            worker = ThreadWorker(
+                [waking.QUEUE],
+                connection=connection,
+                serializer=JSONSerializer,
+                worker_ttl=WORKER_TTL_SECONDS,
+                log_job_description=False,
+            )
+            worker.work(logging_level="WARNING")
+        except (redis.RedisError, OSError) as error:
+            logger.debug("Waiting for Redis: %s", error)  # The sweeper says it, once.
+        jobs.stopping.wait(RECONNECT_SECONDS)
+    connection.close()

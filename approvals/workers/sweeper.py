@@ -1,0 +1,67 @@
+"""Finds whatever is due in PostgreSQL, so that no lost job loses work. Every worker runs one."""
+
+import logging
+import os
+import socket
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+import redis
+from django.utils import timezone
+
+from approvals.selectors.due import due_run_ids
+from approvals.services import callbacks, heartbeats, waking
+from approvals.workers.calls import release_database
+from approvals.workers.jobs import DATABASE_TROUBLE
+
+logger = logging.getLogger(__name__)
+
+TICK_SECONDS = 0.2
+MOST_RUNS_PER_SWEEP = 500
+
+
+@dataclass
+class Chore:
+    name: str
+    do: Callable[[], None]
+    every_seconds: float
+    due_at: float = 0.0
+    failing: bool = False
+
+    def do_if_due(self) -> None:
+        if time.monotonic() < self.due_at:
+            return
+        try:
+            self.do()
+            self.failing = False
+        except Exception as error:
+            expected = isinstance(error, (*DATABASE_TROUBLE, redis.RedisError))
+            if not self.failing:
+                logger.warning("Cannot %s: %s", self.name, error, exc_info=not expected)
+            self.failing = True
+        finally:
+            release_database()
+            self.due_at = time.monotonic() + self.every_seconds
+
+
+def sweep() -> None:
+    if run_ids := due_run_ids(timezone.now(), MOST_RUNS_PER_SWEEP):
+        waking.wake_unless_queued(run_ids)
+
+
+def keep_sweeping(threads: int, stop: threading.Event) -> None:
+    name = f"{socket.gethostname()}:{os.getpid()}"
+    chores = [
+        Chore("wake due runs", sweep, 0),
+        Chore("match early callbacks", callbacks.callbacks_retry_early, 0.5),
+        Chore("leave a heartbeat", partial(heartbeats.heartbeat_leave, name, threads), 5),
+        Chore("forget old callbacks", callbacks.callbacks_forget_old, 3600),
+    ]
+    while not stop.is_set():
+        for chore in chores:
+            chore.do_if_due()
+        stop.wait(TICK_SECONDS)
+    Chore("sign off", partial(heartbeats.heartbeat_remove, name), 0).do_if_due()

@@ -1,0 +1,36 @@
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from approvals.services.access import COMMAND_LINE
+from approvals.services.catalogs import Proposal, catalog_apply, catalog_check
+from oversight.management.base import OversightCommand
+from oversight.management.files import read_file
+
+
+class Command(OversightCommand):
+    help = "Validate a catalog, print what differs from the current one, and make it current."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("file", type=Path, metavar="FILE")
+        parser.add_argument("--check", action="store_true", help="say all this, and change nothing")
+
+    def handle(self, *, file: Path, check: bool, **options: Any) -> None:
+        data = read_file(file)
+        if check:
+            proposal = catalog_check(data, str(file))
+            self._describe(proposal)
+            self.stdout.write(f"{file} is valid. Nothing was changed.")
+            return
+        proposal, number = catalog_apply(COMMAND_LINE, data, str(file))
+        self._describe(proposal)
+        self.stdout.write(
+            f"Version {number} is {'still' if proposal.is_current else 'now'} current."
+        )
+
+    def _describe(self, proposal: Proposal) -> None:
+        for warning in proposal.catalog.warnings:
+            self.stderr.write(f"Warning: {warning}")
+        for line in proposal.changes or ["No changes."]:
+            self.stdout.write(line)

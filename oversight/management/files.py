@@ -1,0 +1,19 @@
+"""Files that a command is given."""
+
+from pathlib import Path
+
+from oversight.errors import SetupError
+
+# Far beyond any catalog's own limit. It only keeps a wrong path from filling the memory.
+LARGEST_FILE_BYTES = 32 * 2**20
+
+
+def read_file(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            data = file.read(LARGEST_FILE_BYTES + 1)
+    except OSError as error:
+        raise SetupError(f"Cannot read {path}: {error.strerror}.") from None
+    if len(data) > LARGEST_FILE_BYTES:
+        raise SetupError(f"{path} is larger than {LARGEST_FILE_BYTES // 2**20} MiB.")
+    return data
