@@ -5,6 +5,7 @@ from approvals.models.callbacks import Callback
 from approvals.models.catalogs import CatalogVersion, Declaration
 from approvals.models.events import Event
 from approvals.models.history import Attempt, Decision
+from approvals.models.notifications import ChannelState, Delivery, Reminder
 from approvals.models.operations import Pause, WorkerHeartbeat
 from approvals.models.runs import Escalation, Run
 from approvals.models.search import SearchTerm
@@ -16,11 +17,14 @@ __all__ = [
     "Attempt",
     "Callback",
     "CatalogVersion",
+    "ChannelState",
     "Decision",
     "Declaration",
+    "Delivery",
     "Escalation",
     "Event",
     "Pause",
+    "Reminder",
     "Run",
     "SearchTerm",
     "Step",

@@ -1,0 +1,88 @@
+"""The outbox, which is also the delivery log."""
+
+from uuid import uuid4
+
+from django.db import models
+from django.db.models import Q
+
+from approvals.models.fields import among, flag, moment, text
+from approvals.models.runs import Run
+
+
+class Delivery(models.Model):
+    """One piece of news for one channel and recipient."""
+
+    class Status(models.TextChoices):
+        PENDING = "pending"
+        SENDING = "sending"
+        SENT = "sent"
+        FAILED = "failed"
+        SKIPPED = "skipped"  # nobody to tell, or nothing left to tell
+
+    channel = models.TextField()
+    recipient = text()  # an address; empty for Slack and webhooks
+    event = models.TextField()
+    run = models.ForeignKey(Run, models.CASCADE, null=True, related_name="+")
+    news = models.JSONField()  # masked already; see `notifications.news`
+    mergeable = flag()
+    created_at = models.DateTimeField(db_index=True)
+
+    status = models.TextField(choices=Status, default=Status.PENDING)
+    message_id = models.UUIDField(default=uuid4)  # the same on every try, and across a digest
+    digest_size = models.IntegerField(default=1)
+    due_at = moment()  # while sending: the end of the lease
+    lease = models.UUIDField(null=True)
+    tries = models.IntegerField(default=0)
+    first_tried_at = moment()
+    last_error = text()
+    finished_at = moment()
+
+    class Meta:
+        constraints = [
+            models.CheckConstraint(
+                condition=among("status", ["pending", "sending"]) ^ Q(due_at__isnull=True),
+                name="delivery_unfinished_is_due",
+            )
+        ]
+        indexes = [
+            models.Index(
+                fields=["channel", "due_at", "id"],
+                condition=Q(due_at__isnull=False),
+                name="delivery_due",
+            ),
+            models.Index(
+                fields=["channel", "recipient", "first_tried_at"],
+                condition=Q(mergeable=True),
+                name="delivery_burst",
+            ),
+            models.Index(fields=["status", "channel", "-id"], name="delivery_by_status"),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.event} to {self.recipient or self.channel}"
+
+
+class Reminder(models.Model):
+    """One stage of one request or escalation. Whom it goes to is worked out when it falls due."""
+
+    run = models.ForeignKey(Run, models.CASCADE, related_name="+")
+    event = models.TextField()
+    subject = models.TextField()  # a step's key, or an escalation's id
+    since = models.DateTimeField()  # tells this request from a later one for the same step
+    entries = models.JSONField()  # the catalog's, each as `channel` and `to`
+    after = models.DurationField()
+    due_at = models.DateTimeField(db_index=True)
+
+    def __str__(self) -> str:
+        return f"Reminder of {self.subject}"
+
+
+class ChannelState(models.Model):
+    """What every worker must know of a channel. Its row lock orders their claims."""
+
+    name = models.TextField(primary_key=True)
+    resting_until = moment()
+    gone_in_version = models.IntegerField(null=True)  # the catalog that was current at a 410
+
+    def __str__(self) -> str:
+        return self.name
