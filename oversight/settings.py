@@ -20,6 +20,7 @@ SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = BASE_URL.startswith("https:")
 # Browsers share cookies between ports, so Django's usual names would clash with other local sites.
 SESSION_COOKIE_NAME = "oversight_session"
 CSRF_COOKIE_NAME = "oversight_csrf"
+CSRF_FAILURE_VIEW = "approvals.views.errors.csrf_failure"
 
 INSTALLED_APPS = [
     "oversight",
@@ -39,6 +40,7 @@ INSTALLED_APPS = [
 
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
+    "approvals.views.security.content_security_policy",
     "oversight.middleware.KnownHostsMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -63,6 +65,11 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
+                "approvals.views.shell.context",
+            ],
+            "builtins": [
+                f"approvals.templatetags.{name}"
+                for name in ("components", "quantities", "statuses", "text")
             ],
         },
     },
@@ -78,6 +85,7 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 LOGIN_URL = "sign-in"
 LOGIN_REDIRECT_URL = "/"
+MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
 
 USE_TZ = True
 TIME_ZONE = "UTC"

@@ -7,3 +7,6 @@ urlpatterns = [
     path("api/v1/", include("approvals.api.urls")),
     path("", include("approvals.views.urls")),
 ]
+
+handler403 = "approvals.views.errors.forbidden"
+handler404 = "approvals.views.errors.not_found"

@@ -1,0 +1,29 @@
+"""The names that filters and pauses choose from."""
+
+from typing import NamedTuple
+
+from approvals import models
+from approvals.selectors.catalogs import current_catalog
+
+
+class Names(NamedTuple):
+    agent: list[str]
+    action: list[str]
+    connection: list[str]
+
+
+def known_names() -> Names:
+    catalog = current_catalog()
+    declared = models.Declaration.objects.values_list("name", flat=True).distinct()
+    return Names(agent_names(), sorted({*catalog.actions, *declared}), sorted(catalog.connections))
+
+
+def agent_names() -> list[str]:
+    return list(models.Agent.objects.order_by("name").values_list("name", flat=True))
+
+
+def group_names() -> list[str]:
+    rules = current_catalog().rules
+    named = {rule.approvers.group for rule in rules}
+    named |= {rule.hand_over.group for rule in rules if rule.hand_over}
+    return sorted(named - {""})

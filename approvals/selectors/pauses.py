@@ -1,0 +1,21 @@
+"""Pauses, with what they hold back."""
+
+from django.db.models import Count
+
+from approvals import models
+from approvals.saga.vocabulary import Blocker
+from approvals.selectors.guards import active_pauses
+
+
+def pauses_with_steps_held() -> list[tuple[models.Pause, int]]:
+    blocked = models.Step.objects.filter(blocker__in=[Blocker.PAUSE, Blocker.CONNECTION])
+    counts = list(blocked.values_list("agent", "action", "connection").annotate(Count("id")))
+    return [
+        (pause, sum(row[3] for row in counts if pause.covers(*row[:3])))
+        for pause in active_pauses()
+    ]
+
+
+def lately_lifted_pauses(limit: int = 20) -> list[models.Pause]:
+    lifted = models.Pause.objects.filter(lifted_at__isnull=False)
+    return list(lifted.order_by("-lifted_at")[:limit])

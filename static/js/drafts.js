@@ -1,0 +1,36 @@
+// Text typed into a `data-draft` form outlasts a reload, a sign-in and a look at another request.
+import { all, announce, byId } from "./page.js";
+
+const keyOf = (field) => `draft ${field.form.dataset.draft} ${field.name}`;
+const draftFields = (within) => all("textarea, input[type=text]", within);
+
+function restore() {
+  for (const field of all("form[data-draft]").flatMap(draftFields)) {
+    if (!field.value) field.value = sessionStorage.getItem(keyOf(field)) ?? "";
+  }
+}
+
+document.addEventListener("input", ({ target }) => {
+  if (target.form?.dataset.draft && draftFields(target.form).includes(target)) {
+    sessionStorage.setItem(keyOf(target), target.value);
+  }
+});
+
+document.addEventListener("submit", (event) => {
+  const form = event.target;
+  if (form.method !== "post" || event.defaultPrevented) return;
+  if (!byId("offline").hidden) {
+    event.preventDefault();
+    byId("offline").querySelector("strong").textContent = "Connection lost. Nothing was sent.";
+    return announce("Not sent: the connection is lost.");
+  }
+  // A sign-in in another tab has replaced the token that this page was made with.
+  const token = document.cookie.match(/(?:^|; )oversight_csrf=(\w+)/);
+  if (token) form.elements.csrfmiddlewaretoken.value = token[1];
+  if (form.matches(".person")) sessionStorage.clear();
+  // From here the server hands the text back if it cannot accept it.
+  if (form.dataset.draft) draftFields(form).forEach((field) => sessionStorage.removeItem(keyOf(field)));
+});
+
+document.addEventListener("htmx:afterSwap", restore);
+restore();
