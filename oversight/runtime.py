@@ -17,11 +17,11 @@ from oversight.errors import SetupError
 
 
 @contextmanager
-def servers_running() -> Iterator[list[Server]]:
+def servers_running(*, durable: bool = True) -> Iterator[list[Server]]:
     """Starts or joins each server that the environment names no URL for, and yields those."""
     servers: list[Server] = [
         server
-        for server in (Postgres(paths.data_dir()), Redis(paths.data_dir()))
+        for server in (Postgres(paths.data_dir(), durable=durable), Redis(paths.data_dir()))
         if not environment.text(server.url_setting)
     ]
     with ExitStack() as stack:
