@@ -8,6 +8,8 @@ from oversight.demo.shop.store import Row, Store
 
 PENDING = "pending"
 DECLINED = "declined"
+# The `ref` of a charge that a customer made at the shop itself.
+CHECKOUT_REF = "checkout"
 
 
 class Kind(NamedTuple):

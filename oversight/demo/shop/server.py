@@ -5,13 +5,16 @@ import socket
 import socketserver
 import sys
 import threading
+from collections.abc import Callable
 from contextlib import suppress
 from http.server import BaseHTTPRequestHandler
 from typing import Any
 
 from oversight.demo.shop.api import Api
+from oversight.demo.shop.routes import Response, error
 
 HOST = "127.0.0.1"
+OWN_NAMES = (HOST, "localhost")
 
 
 class LoopbackServer(socketserver.ThreadingTCPServer):
@@ -60,7 +63,7 @@ class LoopbackServer(socketserver.ThreadingTCPServer):
             self.handle_request()
 
 
-def http_server(api: Api, port: int) -> LoopbackServer:
+def http_server(api: Api, page: Callable[[], Response], port: int) -> LoopbackServer:
     class Handler(BaseHTTPRequestHandler):
         protocol_version = "HTTP/1.1"
         disable_nagle_algorithm = True
@@ -72,7 +75,9 @@ def http_server(api: Api, port: int) -> LoopbackServer:
             authorization = self.headers.get("Authorization", "")
             key = self.headers.get("Idempotency-Key")
             response = None
-            if len(body) == length:
+            if (self.command, self.path.partition("?")[0]) == ("GET", "/"):
+                response = self.page_for_this_machine()
+            elif len(body) == length:
                 response = api.handle(self.command, self.path, authorization, key, body)
             if response is None:
                 self.close_connection = True
@@ -86,6 +91,12 @@ def http_server(api: Api, port: int) -> LoopbackServer:
                 self.send_header(name, value)
             self.end_headers()
             self.wfile.write(content)
+
+        def page_for_this_machine(self) -> Response:
+            """The page needs no token, so a site whose name points here must not read it."""
+            if self.headers.get("Host", "").partition(":")[0] in OWN_NAMES:
+                return page()
+            return error(403, "unknown_host", f"Open this page at {' or '.join(OWN_NAMES)}.")
 
         do_GET = do_POST = do_PUT = do_PATCH = do_DELETE = answer
 

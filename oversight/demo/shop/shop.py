@@ -12,7 +12,8 @@ from oversight.demo.shop.api import Api, Logged
 from oversight.demo.shop.books import DECLINED, KINDS, Books, kind_of
 from oversight.demo.shop.callbacks import Callback, signed_callback
 from oversight.demo.shop.mail import MailServer
-from oversight.demo.shop.routes import Outcome
+from oversight.demo.shop.page import books_page
+from oversight.demo.shop.routes import Outcome, Response
 from oversight.demo.shop.server import HOST, LoopbackServer, http_server
 from oversight.demo.shop.store import Row, Store
 
@@ -46,7 +47,7 @@ class Shop:
 
     def start(self) -> "Shop":
         """A shop that was stopped starts again on the same ports."""
-        server = http_server(self._api, self.port)
+        server = http_server(self._api, self._page, self.port)
         try:
             self.mail.start()
         except OSError:
@@ -78,6 +79,10 @@ class Shop:
 
     def __exit__(self, *_: object) -> None:
         self.stop()
+
+    @property
+    def is_running(self) -> bool:
+        return self._server is not None
 
     @property
     def url(self) -> str:
@@ -128,6 +133,9 @@ class Shop:
         if (record := self.books.get(record_id)) is None:
             raise LookupError(f"The shop has no record {record_id!r}.")
         return signed_callback(record, self.callback_secret, at)
+
+    def _page(self) -> Response:
+        return books_page(self.snapshot(), self.requests())
 
     def _on_created(self, record: Row, outcome: Outcome) -> None:
         if outcome.settle_after_s is not None:

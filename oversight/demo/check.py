@@ -1,0 +1,78 @@
+"""`oversight demo --check`: every story to its end, judged by the shop's books."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import httpx
+from django.conf import settings
+
+from oversight.demo import ledger
+from oversight.demo.shop import Shop
+from oversight.demo.site import Demo
+from oversight.demo.stories import STORIES, THEMES, Story
+from oversight.demo.theatre import theatre_for
+
+
+@dataclass(frozen=True)
+class Outcome:
+    title: str
+    lines: list[str]
+    problem: str
+
+
+@dataclass(frozen=True)
+class Performance:
+    failures: dict[Story, str]
+    others: list[Outcome]
+
+
+async def perform(demo: Demo) -> Performance:
+    async with theatre_for(demo) as theatre:
+        await theatre.play_openings()
+        for story in STORIES:
+            if problem := ledger.disagreement(story.before, ledger.caused_by(story, demo.shop)):
+                theatre.failures.setdefault(story, f"The books disagreed halfway. {problem}")
+        await theatre.play_endings()
+        return Performance(theatre.failures, [await _fetch_pages(theatre.http, demo.shop)])
+
+
+def judge(performance: Performance, shop: Shop) -> dict[str, list[Outcome]]:
+    """By theme. Call it once the workers have stopped, so that no late effect is missed."""
+    report = {
+        theme: [_judge_story(story, performance, shop) for story in stories]
+        for theme, stories in THEMES.items()
+    }
+    problem = ledger.disagreement([], ledger.unexplained(STORIES, shop))
+    rest = Outcome("Nothing else is in the books or went to a customer", [], problem)
+    return {**report, "Around the stories": [*performance.others, rest]}
+
+
+def describe(report: dict[str, list[Outcome]]) -> Iterator[str]:
+    for theme, outcomes in report.items():
+        yield f"\n{theme}"
+        for outcome in outcomes:
+            yield f"  {'FAIL' if outcome.problem else 'ok':<6}{outcome.title}"
+            yield from (f"        {line}" for line in (outcome.problem, *outcome.lines) if line)
+
+
+def _judge_story(story: Story, performance: Performance, shop: Shop) -> Outcome:
+    found = ledger.caused_by(story, shop)
+    problem = performance.failures.get(story, "")
+    if not problem and (difference := ledger.disagreement(story.after, found)):
+        problem = f"The books disagree. {difference}"
+    lines = ["" if problem else story.happens, f"Books: {', '.join(found) or 'nothing'}"]
+    return Outcome(story.title, lines, problem)
+
+
+async def _fetch_pages(http: httpx.AsyncClient, shop: Shop) -> Outcome:
+    title = "The sign-in page, its static files and the shop's page are served"
+    try:
+        page = (await http.get("/", follow_redirects=True)).raise_for_status().text
+        files = re.findall(rf'(?:href|src)="({re.escape(settings.STATIC_URL)}[^"]+)"', page)
+        for url in (*files, shop.url):
+            (await http.get(url)).raise_for_status()
+    except httpx.HTTPError as error:
+        return Outcome(title, [], str(error).partition("\n")[0] or repr(error))
+    is_whole = files and 'type="password"' in page
+    return Outcome(title, [], "" if is_whole else "The sign-in page lacks its form or its styles.")

@@ -1,0 +1,13 @@
+"""The demo's stories, one file for each theme. To add one, list it in its file's `STORIES`."""
+
+from oversight.demo.stories import agents, deciding, guards, outcomes, undoing
+from oversight.demo.stories.story import Story
+
+THEMES: dict[str, tuple[Story, ...]] = {
+    "People decide": deciding.STORIES,
+    "Rules and guards": guards.STORIES,
+    "Honest outcomes": outcomes.STORIES,
+    "Undoing": undoing.STORIES,
+    "Agents that work step by step": agents.STORIES,
+}
+STORIES = tuple(story for stories in THEMES.values() for story in stories)
