@@ -22,6 +22,9 @@ SESSION_COOKIE_NAME = "oversight_session"
 CSRF_COOKIE_NAME = "oversight_csrf"
 CSRF_FAILURE_VIEW = "approvals.views.errors.csrf_failure"
 
+# Only `oversight demo` sets this, for the processes that it starts.
+DEMO_SHOP_URL = environment.text("OVERSIGHT_DEMO_SHOP_URL")
+
 INSTALLED_APPS = [
     "oversight",
     "approvals",
@@ -66,6 +69,7 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
                 "approvals.views.shell.context",
+                "oversight.demo.notice.context",
             ],
             "builtins": [
                 f"approvals.templatetags.{name}"

@@ -3,6 +3,8 @@
 from oversight.demo.stories import agents, deciding, guards, outcomes, undoing
 from oversight.demo.stories.story import Story
 
+__all__ = ["STORIES", "THEMES", "Story"]
+
 THEMES: dict[str, tuple[Story, ...]] = {
     "People decide": deciding.STORIES,
     "Rules and guards": guards.STORIES,
