@@ -33,6 +33,7 @@ def take_stock(run: Run, world: World) -> None:
     """Bring what is derived up to date, without moving any step."""
     if not run.ended:
         run.status = _status_of(run)
+    turns.withdraw_offers(run, world)
     list_remaining(run)
     budget.keep_time(run, world.now)
     run.due_at = timers.next_due(run, world)

@@ -21,7 +21,9 @@ def fire(run: Run, world: World) -> None:
         elif not step.observable and _passed(world, step.verify_until):
             lose_track(run, world, step, "It was accepted, and no callback came in time.")
         elif _passed(world, step.claim_by):
-            _fire_claim(run, world, step)
+            step.claim_by, step.send_at = None, world.now
+            why = f"“{step.title}” is cleared, but the agent {step.agent_id} has not picked it up."
+            escalations.escalate(run, world, EscalationKind.UNCLAIMED, why, step)
 
 
 def next_due(run: Run, world: World) -> datetime | None:
@@ -60,15 +62,6 @@ def _fire_approval(run: Run, world: World, step: Step) -> None:
             run.record(
                 Notice.APPROVAL_HANDED_OVER, step, rule=hold.rule, group=hold.hand_over_group
             )
-
-
-def _fire_claim(run: Run, world: World, step: Step) -> None:
-    """The agent is not late for a step that its run did not let it claim."""
-    overdue = Turns(run, world).may_start(step)
-    step.claim_by = world.now + world.action_of(step).terms.claim_within
-    if overdue:
-        why = f"“{step.title}” is cleared, but the agent {step.agent_id} has not picked it up."
-        escalations.escalate(run, world, EscalationKind.UNCLAIMED, why, step)
 
 
 def _hand_over_at(step: Step, hold: Hold) -> datetime | None:

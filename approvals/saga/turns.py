@@ -72,6 +72,16 @@ def open_turns(run: Run, world: World) -> None:
             unmet[step.key] = step
 
 
+def withdraw_offers(run: Run, world: World) -> None:
+    """An agent is not late for a step that it may not start. A worker offers it again later."""
+    offered = [step for step in run.with_status(StepStatus.READY) if step.claim_by]
+    if offered:
+        turns = Turns(run, world)
+        for step in offered:
+            if not turns.may_start(step):
+                step.claim_by, step.send_at = None, world.now
+
+
 def _has_turn(
     run: Run, world: World, step: Step, unmet: dict[str, Step], being_undone: set[str]
 ) -> bool:

@@ -149,6 +149,7 @@ ACTIONS = {
     },
 }
 
+BLIND = {"lookup": None, "verify": None, "callback": None}
 ALLOW_ALL = {"name": "routine", "then": "allow"}
 
 

@@ -1,0 +1,46 @@
+"""A run that keeps raising."""
+
+import pytest
+
+from approvals.saga import turns
+from approvals.workers.jobs import look_at_run
+from tests.support.catalogs import ALLOW_ALL, charge, ship
+
+
+@pytest.fixture
+def break_run(monkeypatch):
+    """Makes the saga raise for one run, from when its first step has succeeded."""
+
+    def install(run_id):
+        def open_turns(run, world, real=turns.open_turns):
+            if str(run.id) == run_id and run.with_status("succeeded"):
+                raise ZeroDivisionError("secret detail")
+            real(run, world)
+
+        monkeypatch.setattr(turns, "open_turns", open_turns)
+
+    return install
+
+
+def test_it_keeps_its_result_is_set_aside_and_holds_up_no_other(site, shop, break_run, monkeypatch):
+    site.apply(rules=[ALLOW_ALL])
+    broken, healthy = site.agent.start(charge(), ship()), site.agent.start(charge("7"))
+    with monkeypatch.context() as patch:
+        patch.setattr(turns, "open_turns", turns.open_turns)
+        break_run(broken.id)
+        for run in (broken, healthy, broken, broken):
+            look_at_run(run.id)
+        site.wait("1h")
+    assert (healthy.status, broken.escalations) == ("completed", [("stuck", None)])
+    assert broken.steps == {"charge": "succeeded", "ship": "waiting"}
+    assert "secret detail" not in str(broken.read())
+
+    site.operator.on(broken).do("resume")
+    site.work()
+    assert (broken.status, len(shop.effects("charges", order_id="1042"))) == ("completed", 1)
+
+
+def test_a_job_for_a_run_that_does_not_exist_is_harmless(site, caplog):
+    for run_id in ("00000000-0000-0000-0000-000000000000", "nonsense"):
+        look_at_run(run_id)
+    assert not [record for record in caplog.records if record.levelname == "ERROR"]

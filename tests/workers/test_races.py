@@ -1,0 +1,119 @@
+"""Each race is run twice: with its lock, and without, to show that the lock is what wins it."""
+
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+
+import pytest
+from django.db import IntegrityError, connection
+from django.db.models import QuerySet
+
+from approvals import models
+from approvals.services import changes, locks
+from tests.support.catalogs import ALLOW_ALL, charge, refund, ship
+
+both_ways = pytest.mark.parametrize("locked", [True, False], ids=["locked", "control"])
+
+
+@pytest.fixture
+def site(committing_site):
+    return committing_site
+
+
+@pytest.fixture
+def race(monkeypatch):
+    """Runs calls at once. Without locks, each has read before any of them writes."""
+
+    def run(calls, *, locked):
+        everyone_has_read, waited = threading.Barrier(len(calls)), threading.local()
+
+        def commit(*arguments, real=changes.commit):
+            if not getattr(waited, "already", False):
+                waited.already = True
+                # With the lock the others never arrive, so the first gives up on them.
+                with suppress(threading.BrokenBarrierError):
+                    everyone_has_read.wait(timeout=0.5 if locked else 30)
+            real(*arguments)
+
+        def in_thread(call):
+            try:
+                return call()
+            except IntegrityError as error:
+                return error
+            finally:
+                connection.close()
+
+        with monkeypatch.context() as patch, ThreadPoolExecutor(len(calls)) as pool:
+            patch.setattr(changes, "commit", commit)
+            if not locked:
+                patch.setattr(QuerySet, "select_for_update", lambda rows, **options: rows)
+                patch.setattr(locks, "take", lambda *names: None)
+            return list(pool.map(in_thread, calls))
+
+    return run
+
+
+def looks(site, runs):
+    return [lambda run=run: site.look(run.id) for run in runs]
+
+
+@both_ways
+def test_approvals_that_race_a_rejection_make_one_decision(site, shop, race, locked):
+    run = site.agent.start(refund())
+    people = [site.add_person(f"op{number}", "operator") for number in range(20 if locked else 4)]
+
+    def vote(number):
+        decision = {"decision": "reject" if number % 4 == 3 else "approve", "note": "Mine."}
+        return people[number].on(run).do("decision", "refund", **decision, revision=1, expect="any")
+
+    replies = race([lambda n=n: vote(n) for n in range(len(people))], locked=locked)
+    statuses = sorted(reply.status_code for reply in replies)
+    if not locked:
+        # The second line of defence, the chain's unique index, refuses the others.
+        assert 409 not in statuses
+        return
+    site.work()
+    (decision,) = run.step("refund")["decisions"]
+    assert statuses == [200] + [409] * 19
+    assert all(decision["by"] in one.json()["detail"] for one in replies if one.status_code == 409)
+    assert len(shop.effects("refunds")) == (decision["decision"] == "approve")
+
+
+@both_ways
+def test_eight_runs_of_two_agents_make_one_effect_and_seven_holds(site, shop, race, locked):
+    site.apply(rules=[ALLOW_ALL])
+    runs = [agent.start(refund()) for agent in [site.agent, site.add_agent("other")] * 4]
+    race(looks(site, runs), locked=locked)
+    held = models.Step.objects.filter(status="needs_approval").count()
+    assert (len(shop.effects("refunds")), held) == ((1, 7) if locked else (8, 0))
+
+
+@both_ways
+def test_a_rate_limit_holds_across_workers(site, shop, race, locked):
+    site.apply(ship={"rate_limit": {"count": 2, "per": "1h"}})
+    race(looks(site, [site.agent.start(ship(str(order))) for order in range(6)]), locked=locked)
+    assert len(shop.effects("shipments")) == (2 if locked else 6)
+
+
+@both_ways
+def test_a_resource_lock_has_one_holder(site, shop, race, locked):
+    site.apply(rules=[ALLOW_ALL], charge_card={"lock": "ledger"})
+    shop.faults.pending("POST /charges", times=None)
+    runs = [site.agent.start(charge(str(order))) for order in range(4)]
+    errors = [error for error in race(looks(site, runs), locked=locked) if error]
+    # Without the advisory lock, it is the unique index that turns the others away.
+    assert (len(shop.effects("charges")), len(errors)) == (1, 0 if locked else 3)
+
+
+@both_ways
+def test_duplicate_jobs_send_once(site, shop, race, locked):
+    site.apply(rules=[ALLOW_ALL])
+    errors = race(looks(site, [site.agent.start(ship())] * 4), locked=locked)
+    assert (len(shop.requests("POST /shipments")), any(errors)) == (1, not locked)
+
+
+def test_one_key_starts_one_run(site, race):
+    def start():
+        return site.agent.post("/runs", key="same", steps=[charge()], expect="any").status_code
+
+    assert sorted(race([start] * 6, locked=True)) == [200] * 5 + [201]
