@@ -25,6 +25,8 @@ _EXPLANATIONS = (
     "error",
 )
 _CALLBACK = Reply(200)
+# Some providers give their limit's reset as seconds to wait, and others as a time.
+_EARLIEST_UNIX_TIME = 10**9
 
 
 def read_reply(spec: ActionSpec, scope: JsonObject, reply: Reply) -> Reading:
@@ -40,12 +42,12 @@ def read_reply(spec: ActionSpec, scope: JsonObject, reply: Reply) -> Reading:
     else:
         result, problems = None, []
         try:
-            result = pick(request.select if request else None, body)
+            result = pick(request.select if request else None, scope, reply, body)
         except ExpressionError as error:
             problems = [f"select: {error.message}"] if reply.ok else []
         reader = _Reader(spec, reply_scope(scope, reply, body=body, result=result), reply)
         reader.problems += problems
-    return reader.reading(reader.outcome() or _by_status(reply.status))
+    return reader.reading(reader.outcome() or by_status(reply.status))
 
 
 def read_probe(
@@ -57,7 +59,7 @@ def read_probe(
     try:
         body = probe_body(reply)
     except UnreadableBody as flaw:
-        return Reading(Verdict.UNREADABLE, str(flaw), reply.status, retry_after=_retry_after(reply))
+        return Reading(Verdict.UNREADABLE, str(flaw), reply.status, retry_after=retry_after(reply))
     return _read_record(spec, scope, reply, body, select, may_be_empty=not (select or searches))
 
 
@@ -71,7 +73,8 @@ def callback_identifiers(spec: ActionSpec, body: Json) -> JsonObject:
     if spec.callback is None:
         return {}
     try:
-        scope = reply_scope({}, _CALLBACK, body=body, result=pick(spec.callback.select, body))
+        result = pick(spec.callback.select, {}, _CALLBACK, body)
+        scope = reply_scope({}, _CALLBACK, body=body, result=result)
         found = {name: each.evaluate(scope) for name, each in spec.callback.match.items()}
     except ExpressionError:
         return {}
@@ -81,17 +84,17 @@ def callback_identifiers(spec: ActionSpec, body: Json) -> JsonObject:
 def probe_body(reply: Reply) -> Json:
     """Raises `UnreadableBody`, also for an error: it says nothing about what was asked."""
     if not reply.ok:
-        raise UnreadableBody(_with_explanation(reply))
+        raise UnreadableBody(with_explanation(reply))
     try:
         return json_of(reply)
     except UnreadableBody as flaw:
         raise UnreadableBody(f"{reply.status_line}, but {flaw}") from None
 
 
-def pick(select: Expression | None, body: Json) -> Json:
+def pick(select: Expression | None, scope: JsonObject, reply: Reply, body: Json) -> Json:
     """None when `select` picks nothing. Raises `ExpressionError` when it cannot be evaluated."""
     try:
-        return select.evaluate({"body": body}) if select else body
+        return select.evaluate(reply_scope(scope, reply, body=body)) if select else body
     except MissingValue:
         return None
 
@@ -112,7 +115,7 @@ def _read_record(
     may_be_empty: bool,
 ) -> Reading:
     try:
-        result = pick(select, body)
+        result = pick(select, scope, reply, body)
     except ExpressionError as error:
         problem = f"select: {error.message}"
         return Reading(Verdict.UNREADABLE, problem, reply.status, problems=(problem,))
@@ -120,11 +123,11 @@ def _read_record(
         return Reading(Verdict.NOT_FOUND, "The provider has no such record", reply.status)
     reader = _Reader(spec, reply_scope(scope, reply, body=body, result=result), reply)
     verdict = reader.outcome() or Verdict.ACCEPTED
-    # `retry` and `in_doubt` are about the probe here, such as throttling inside a 200.
+    # `retry`, `in_doubt` and `refused` are about the probe here, such as throttling inside a 200.
     return reader.reading(verdict if verdict in (*FINAL, Verdict.ACCEPTED) else Verdict.UNREADABLE)
 
 
-def _by_status(status: int) -> Verdict:
+def by_status(status: int) -> Verdict:
     if 200 <= status < 300:
         return Verdict.ACCEPTED
     if status == 429:
@@ -136,7 +139,7 @@ def _by_status(status: int) -> Verdict:
     return Verdict.IN_DOUBT
 
 
-def _with_explanation(reply: Reply) -> str:
+def with_explanation(reply: Reply) -> str:
     with suppress(UnreadableBody):
         found = dict(leaves(json_of(reply)))
         for path in _EXPLANATIONS:
@@ -145,13 +148,17 @@ def _with_explanation(reply: Reply) -> str:
     return reply.status_line
 
 
-def _retry_after(reply: Reply) -> timedelta | None:
+def retry_after(reply: Reply) -> timedelta | None:
     text = reply.headers.get("retry-after", "").strip()
+    if not (text or reply.ok) and reply.headers.get("x-ratelimit-remaining", "").strip() == "0":
+        text = reply.headers.get("x-ratelimit-reset", "").strip()
     if not text:
         return None
     try:
         if text[0].isdigit() and " " not in text:
             wait_s = float(text)
+            if wait_s > _EARLIEST_UNIX_TIME and "retry-after" not in reply.headers:
+                wait_s -= datetime.now(UTC).timestamp()
         else:
             at = parsedate_to_datetime(text)
             wait_s = (at.replace(tzinfo=at.tzinfo or UTC) - datetime.now(UTC)).total_seconds()
@@ -193,14 +200,14 @@ class _Reader:
         result = self._scope.get("result")
         return Reading(
             verdict=verdict,
-            detail=detail or _with_explanation(reply),
+            detail=detail or with_explanation(reply),
             status_code=None if reply is _CALLBACK else reply.status,
             identifiers=self._identifiers,
             business_status=status,
             result=self._scope.get("body") if result is None else result,
             done=self._value("done", spec.done, partial),
             not_done=self._value("not_done", spec.not_done, partial),
-            retry_after=_retry_after(reply),
+            retry_after=retry_after(reply),
             problems=tuple(self.problems),
         )
 

@@ -4,11 +4,15 @@ import json
 from functools import lru_cache
 
 from django.db.models import Max
+from django.db.models.expressions import RawSQL
 
 from approvals import connectors, models
 from approvals.catalog import EMPTY_CATALOG, Catalog, CatalogAction, declared_action, parse_catalog
 from approvals.saga import state
 from approvals.saga.actors import Actor
+
+# `current_version` as a column, which spares a query when it rides along with another.
+CURRENT_VERSION = RawSQL(f"SELECT max(number) FROM {models.CatalogVersion._meta.db_table}", ())
 
 
 def current_version() -> int | None:

@@ -10,6 +10,7 @@ from approvals import models
 from approvals.saga.actors import SYSTEM, Ability, Actor
 from approvals.saga.errors import NotFound
 from approvals.saga.state import Escalation, Run, Step
+from approvals.selectors.catalogs import CURRENT_VERSION
 
 RUN_FIELDS = tuple(
     field.name for field in fields(Run) if field.name not in ("steps", "escalations", "journal")
@@ -35,20 +36,30 @@ BOOKKEEPING_FIELDS = tuple(field.name for field in fields(Bookkeeping))
 def load_run(
     run_id: UUID | str, actor: Actor = SYSTEM, *, lock: bool = False
 ) -> tuple[Run, Bookkeeping]:
+    return load_run_and_catalog(run_id, actor, lock=lock)[:2]
+
+
+def load_run_and_catalog(
+    run_id: UUID | str, actor: Actor, *, lock: bool
+) -> tuple[Run, Bookkeeping, int | None]:
+    """Also the number of the current catalog."""
     rows = models.Run.objects.filter(id=parse_id(run_id, "run"))
     if lock:
         rows = rows.select_for_update(no_key=True)
-    row: Any = next(iter(rows.values(*RUN_FIELDS, *BOOKKEEPING_FIELDS)), None)
+    row: Any = next(
+        iter(rows.values(*RUN_FIELDS, *BOOKKEEPING_FIELDS, catalog=CURRENT_VERSION)), None
+    )
     if row is None or not may_see(actor, row["agent_id"], row["participants"]):
         raise NotFound("There is no such run.", code="run_not_found")
     books = Bookkeeping(**{name: row.pop(name) for name in BOOKKEEPING_FIELDS})
+    catalog_version = row.pop("catalog")
     run = Run(**row)
     steps: Any = models.Step.objects.filter(run=run.id).order_by("position").values(*STEP_FIELDS)
     run.steps = {step["key"]: Step(**step) for step in steps}
     if books.escalation_count:
         escalations: Any = models.Escalation.objects.filter(run=run.id).order_by("position")
         run.escalations = [Escalation(**one) for one in escalations.values(*ESCALATION_FIELDS)]
-    return run, books
+    return run, books, catalog_version
 
 
 def read_run(run_id: UUID | str, actor: Actor) -> tuple[Run, int]:

@@ -10,8 +10,8 @@ from approvals.saga import escalations, progress, timers
 from approvals.saga.actors import SYSTEM, Actor
 from approvals.saga.state import Run
 from approvals.saga.vocabulary import EscalationKind
-from approvals.selectors.states import load_run
-from approvals.services import guards, waking
+from approvals.selectors.states import load_run_and_catalog
+from approvals.services import guards, outbox, waking
 from approvals.services.store import Store
 from approvals.services.world import DatabaseWorld
 
@@ -30,8 +30,9 @@ def changing(run_id: UUID | str, actor: Actor = SYSTEM) -> Iterator[tuple[Run, D
 @contextmanager
 def locked(run_id: UUID | str, actor: Actor = SYSTEM) -> Iterator[tuple[Store, DatabaseWorld]]:
     with transaction.atomic():
-        store = Store(*load_run(run_id, actor, lock=True))
-        world = DatabaseWorld()
+        run, books, catalog_version = load_run_and_catalog(run_id, actor, lock=True)
+        store, world = Store(run, books), DatabaseWorld()
+        world.catalog_version = catalog_version
         yield store, world
         commit(store, world)
 
@@ -39,6 +40,8 @@ def locked(run_id: UUID | str, actor: Actor = SYSTEM) -> Iterator[tuple[Store, D
 def commit(store: Store, world: DatabaseWorld) -> None:
     run = store.run
     events = store.save(world.now)
+    if events:
+        outbox.follow_change(run, store.steps_before, world.catalog, world.now)
     unblocked = guards.follow_change(store, world)
     changed = [run.id] if events else []
     due = [run.id] if run.due_at is not None and run.due_at <= world.now else []

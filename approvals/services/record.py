@@ -12,7 +12,9 @@ from approvals.saga.actors import Actor
 from approvals.saga.journal import Entry
 from approvals.saga.steps import step_id
 from approvals.saga.values import Json, storable
-from approvals.services import locks
+from approvals.saga.vocabulary import Notice
+from approvals.selectors.catalogs import CURRENT_VERSION, catalog_at
+from approvals.services import locks, outbox
 
 
 def chained(
@@ -42,7 +44,10 @@ def record_system_event(kind: str, by: Actor, /, **data: Json) -> models.Event:
     """For changes to people, keys, pauses and the catalog. Call it last in the transaction."""
     locks.take("system chain")
     chain = models.Event.objects.filter(run=None).order_by("-sequence")
-    count, head = chain.values_list("sequence", "hash").first() or (0, "")
+    latest = chain.values_list("sequence", "hash", CURRENT_VERSION).first()
+    count, head, catalog_version = latest or (0, "", None)
     (event,) = chained(None, [Entry(str(kind), "", by, data)], timezone.now(), count, head)
     event.save()
+    if kind in tuple(Notice):
+        outbox.follow_guard(event, catalog_at(catalog_version))
     return event

@@ -14,6 +14,7 @@ from rq.timeouts import BaseDeathPenalty
 
 from approvals.services import waking
 from approvals.workers import jobs
+from approvals.workers.couriers import keep_delivering
 from approvals.workers.sweeper import keep_sweeping
 
 logger = logging.getLogger(__name__)
@@ -67,6 +68,7 @@ def work(threads: int, stop: threading.Event) -> None:
     """Work until `stop` is set, then let the calls in flight finish."""
     jobs.stopping.clear()
     pool = [threading.Thread(target=_keep_working, name=f"worker-{n}") for n in range(threads)]
+    pool.append(threading.Thread(target=keep_delivering, args=(jobs.stopping,), name="outbox"))
     for thread in pool:
         thread.start()
     try:

@@ -3,8 +3,11 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
+from approvals.selectors.backtest import backtest
+from approvals.selectors.staffing import staffing_warnings
 from approvals.services.access import COMMAND_LINE
 from approvals.services.catalogs import Proposal, catalog_apply, catalog_check
+from oversight.management.backtests import describe_backtest
 from oversight.management.base import OversightCommand
 from oversight.management.files import read_file
 
@@ -14,13 +17,20 @@ class Command(OversightCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("file", type=Path, metavar="FILE")
-        parser.add_argument("--check", action="store_true", help="say all this, and change nothing")
+        parser.add_argument(
+            "--check",
+            action="store_true",
+            help="change nothing, and say how its rules would have decided recent steps",
+        )
 
     def handle(self, *, file: Path, check: bool, **options: Any) -> None:
         data = read_file(file)
         if check:
             proposal = catalog_check(data, str(file))
             self._describe(proposal)
+            self.stdout.write(
+                "\n".join(["", *describe_backtest(backtest(proposal.catalog)), "", ""])
+            )
             self.stdout.write(f"{file} is valid. Nothing was changed.")
             return
         proposal, number = catalog_apply(COMMAND_LINE, data, str(file))
@@ -30,7 +40,7 @@ class Command(OversightCommand):
         )
 
     def _describe(self, proposal: Proposal) -> None:
-        for warning in proposal.catalog.warnings:
+        for warning in [*proposal.catalog.warnings, *staffing_warnings(proposal.catalog)]:
             self.stderr.write(f"Warning: {warning}")
         for line in proposal.changes or ["No changes."]:
             self.stdout.write(line)

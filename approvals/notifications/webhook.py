@@ -1,0 +1,25 @@
+"""News as a request that is signed according to Standard Webhooks."""
+
+import json
+from datetime import UTC, datetime
+
+from standardwebhooks import Webhook
+
+from approvals.catalog.channels import WebhookConnection
+from approvals.connectors.transport.wire import Deadline
+from approvals.notifications.outcomes import Outcome
+from approvals.notifications.posting import outcome_of, post
+from approvals.saga.values import JsonObject
+
+
+def send_webhook(
+    settings: WebhookConnection, news: JsonObject, message_id: str, deadline: Deadline
+) -> Outcome:
+    body, now = json.dumps(news, sort_keys=True), datetime.now(UTC).replace(microsecond=0)
+    key = settings.secret.get_secret_value().removeprefix("whsec_").rstrip("=")
+    headers = {
+        "webhook-id": message_id,
+        "webhook-timestamp": str(int(now.timestamp())),
+        "webhook-signature": Webhook(key + "=" * (-len(key) % 4)).sign(message_id, now, body),
+    }
+    return outcome_of(post(settings, body.encode(), headers, deadline))

@@ -1,0 +1,257 @@
+"""News in words, for email and Slack alike. Every field of a card is plain text on one line."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import timedelta
+from typing import Literal
+
+from approvals.notifications.news import TEST
+from approvals.notifications.text import counted, duration_in_words, one_line, time_in_words
+from approvals.saga.money import format_money
+from approvals.saga.values import JsonObject
+from approvals.saga.vocabulary import EscalationKind, Notice, RunStatus, StepStatus
+
+Tone = Literal["amber", "blue", "green", "violet", "red", "teal", "grey"]
+Fact = tuple[str, str]
+LONGEST_TITLE, LONGEST_LEAD, LONGEST_NAME, LONGEST_FACT = 200, 600, 40, 400
+
+_ESCALATIONS: dict[str, tuple[str, Tone]] = {
+    EscalationKind.QUESTION: ("An agent has a question", "amber"),
+    EscalationKind.UNKNOWN_OUTCOME: ("Outcome unknown", "violet"),
+    EscalationKind.REVERSED: ("An outcome has changed", "violet"),
+    EscalationKind.PARTIAL: ("Only partly done", "amber"),
+    EscalationKind.STEP_FAILED: ("A step failed", "red"),
+    EscalationKind.UNDO_FAILED: ("An undo failed", "red"),
+    EscalationKind.NOT_DONE: ("Not done", "amber"),
+    EscalationKind.UNCLAIMED: ("Not picked up", "amber"),
+    EscalationKind.STUCK: ("Set aside", "red"),
+    EscalationKind.BUDGET: ("Stopped on budget", "amber"),
+}
+_SETTLED: dict[str, tuple[str, Tone, str]] = {
+    StepStatus.SUCCEEDED: ("Verified", "green", "It took effect."),
+    StepStatus.PARTIAL: ("Only partly done", "amber", "Part of it took effect."),
+    StepStatus.COMPENSATED: ("Undone", "teal", "It took effect, and has since been undone."),
+    StepStatus.FAILED: ("Failed", "red", "It did not take effect."),
+    StepStatus.REJECTED: ("Rejected", "grey", "It was never sent."),
+    StepStatus.EXPIRED: ("Expired", "grey", "It was never sent."),
+    StepStatus.CANCELLED: ("Cancelled", "grey", "It was never sent."),
+}
+_ENDINGS: dict[str, tuple[str, Tone, str]] = {
+    RunStatus.COMPLETED: ("Completed", "green", "Every step has settled, and its checks passed."),
+    RunStatus.COMPENSATED: ("Undone", "teal", "The run was rolled back."),
+    RunStatus.CANCELLED: ("Cancelled", "grey", "The run ended, and no step took effect."),
+    RunStatus.MARKED_DONE: ("Marked done", "grey", "A person closed the run; no check passed it."),
+}
+_GUARDS: dict[str, tuple[str, Tone, str]] = {
+    Notice.GUARD_UNUSUAL_VOLUME: (
+        "Unusual volume",
+        "red",
+        "Its steps now wait for a person, until a manager lifts the suspension.",
+    ),
+    Notice.GUARD_CONNECTION_HELD: (
+        "Connection held",
+        "red",
+        "Steps that use it wait. Fix its credentials: Oversight tries one step now and then, "
+        "and lifts the hold when that gets through.",
+    ),
+    Notice.GUARD_PAUSED: ("Paused", "amber", "What it covers waits until a manager lifts it."),
+    Notice.GUARD_LIFTED: ("Hold lifted", "green", "What it held back goes on."),
+}
+
+
+@dataclass(frozen=True)
+class Card:
+    label: str  # what happened, in our words
+    tone: Tone
+    title: str  # what it happened to
+    lead: str
+    url: str
+    link: str
+    facts: tuple[Fact, ...] = ()
+    arguments: tuple[Fact, ...] = ()
+    claim: str = ""  # the agent's own explanation
+    amount: str = ""
+    items: tuple["Card", ...] = ()  # of a digest
+
+    @property
+    def subject(self) -> str:
+        amount = f" ({self.amount})" if self.amount and self.amount not in self.title else ""
+        return f"{self.label}: {self.title}{amount}"
+
+
+def card_of(news: JsonObject, home: str) -> Card:
+    """`home` is the console's address."""
+    card = _worded(news["type"], news["data"], home)
+    return replace(
+        card,
+        title=one_line(card.title, LONGEST_TITLE),
+        lead=one_line(card.lead, LONGEST_LEAD),
+        claim=one_line(card.claim, LONGEST_FACT),
+        facts=_tidy(fact for fact in card.facts if fact[1]),
+        arguments=_tidy(card.arguments),
+    )
+
+
+def digest_of(many: Sequence[JsonObject], home: str) -> Card:
+    cards = tuple(card_of(news, home) for news in many)
+    labels = Counter(card.label for card in cards)
+    only_requests = {news["type"] for news in many} == {Notice.APPROVAL_REQUESTED}
+    return Card(
+        label="Digest",
+        tone="amber" if only_requests else "blue",
+        title=counted(len(cards), "approval request" if only_requests else "notification"),
+        lead="These came close together, so they are sent as one.",
+        url=f"{home}/",
+        link="Open Oversight",
+        facts=tuple((label, f"{count:,}") for label, count in labels.most_common())
+        * (len(labels) > 1),
+        items=cards,
+    )
+
+
+def _worded(kind: str, data: JsonObject, home: str) -> Card:
+    if kind == TEST:
+        lead = f"{data['by']} sent this to try the channel. There is nothing to do."
+        title = f"The channel {data['channel']} works"
+        return Card("Test", "green", title, lead, f"{home}/notifications", "Open the delivery log")
+    if kind in _GUARDS:
+        label, tone, lead = _GUARDS[kind]
+        subject = data["guard"]["subject"]
+        facts = (("Why", data["guard"]["note"]), ("By", data["by"] or ""))
+        title = subject[:1].upper() + subject[1:]
+        return Card(label, tone, title, lead, f"{home}/", "Open Oversight", facts)
+    if kind == Notice.RUN_ENDED:
+        return _ending(data)
+    if kind in (Notice.ESCALATION_OPENED, Notice.ESCALATION_CLOSED):
+        return _escalation(data, opened=kind == Notice.ESCALATION_OPENED)
+    if kind in (Notice.APPROVAL_REQUESTED, Notice.APPROVAL_HANDED_OVER):
+        return _request(data, *_why_asked(kind, data))
+    if kind == Notice.APPROVAL_NO_APPROVER:
+        lead = (
+            "Too few people are eligible to approve this, so it cannot go ahead. "
+            "Give someone the role and group that it needs, or withdraw it."
+        )
+        return replace(_request(data, "No approver", lead), tone="red", link="Open the request")
+    return _about_step(data, *_step_outcome(kind, data))
+
+
+def _why_asked(kind: str, data: JsonObject) -> tuple[str, str]:
+    unsent = "Nothing is sent until it is approved."
+    if kind == Notice.APPROVAL_HANDED_OVER:
+        return "Handed over", f"It is still undecided, so {data['group']} can decide it. {unsent}"
+    if data.get("nudged"):
+        return "Still waiting", f"{data['by']} asks you to decide this. {unsent}"
+    if waited := _waited(data):
+        return "Reminder", f"This has waited {waited} for a decision. {unsent}"
+    if data.get("edited"):
+        return "Edited, approval needed", f"It was edited, so earlier approvals lapsed. {unsent}"
+    return "Approval needed", f"The agent {data['step']['agent']} asks to do this. {unsent}"
+
+
+def _step_outcome(kind: str, data: JsonObject) -> tuple[str, Tone, str]:
+    match kind:
+        case Notice.APPROVAL_GRANTED:
+            return "Approved", "blue", f"{' and '.join(data['approvers'])} approved it."
+        case Notice.APPROVAL_REJECTED:
+            return "Rejected", "grey", f"{data['by']} rejected it, so it was not sent."
+        case Notice.APPROVAL_EXPIRED:
+            return "Expired", "grey", "Nobody decided before the deadline, so it was not sent."
+        case Notice.STEP_CLAIMABLE:
+            return "Ready for its agent", "blue", "It is cleared, and its agent can carry it out."
+    return _SETTLED[data["status"]]
+
+
+def _about_step(data: JsonObject, label: str, tone: Tone, lead: str) -> Card:
+    step = data["step"]
+    amount = (
+        format_money(step["money"]["amount"], step["money"]["currency"]) if step["money"] else ""
+    )
+    facts = (("Amount", amount), ("Note", data["note"] or ""), *_about_run(data))
+    return Card(
+        label, tone, step["title"], lead, step["url"], "Open the step", facts, amount=amount
+    )
+
+
+def _request(data: JsonObject, label: str, lead: str) -> Card:
+    card, step, review = _about_step(data, label, "amber", lead), data["step"], data["review"]
+    facts = (
+        *card.facts[:2],
+        ("Can be undone", "No" if step["irreversible"] else "Yes"),
+        ("Decide by", time_in_words(step["expires_at"]) if step["expires_at"] else ""),
+        ("Needs", "; ".join(_needs(review["missing"]))),
+        ("Why it waits", " ".join(review["reasons"])),
+        *card.facts[2:],
+    )
+    arguments = [(name, value) for name, value in review["args"]]
+    if more := review["args_left_out"]:
+        arguments.append(("…", f"and {counted(more, 'more argument')}"))
+    return replace(
+        card,
+        link="Review the request",
+        facts=facts,
+        arguments=tuple(arguments),
+        claim=review["reason"],
+    )
+
+
+def _needs(missing: Sequence[JsonObject]) -> Iterator[str]:
+    for one in missing:
+        whom = " or ".join(one["groups"]) or "any operator"
+        yield f"{counted(one['count'], 'approval')} from {whom}"
+
+
+def _escalation(data: JsonObject, *, opened: bool) -> Card:
+    run, escalation = data["run"], data["escalation"]
+    label, tone = _ESCALATIONS.get(escalation["kind"], ("Escalated", "amber"))
+    lead = "The run is halted until a person has looked at it."
+    if not opened:
+        lead = f"{data['by']} closed it." if data["by"] else "It no longer needs a person."
+        label, tone = "Escalation closed", "green"
+    elif waited := _waited(data):
+        label, lead = f"Reminder, {label.lower()}", f"The run has been halted for {waited}."
+    facts = (
+        (
+            "Question" if escalation["kind"] == EscalationKind.QUESTION else "Cause",
+            escalation["reason"],
+        ),
+        ("Options", " / ".join(escalation["options"])),
+        ("Answer", escalation["answer"] or ""),
+        ("Step", data["step"]["title"] if data["step"] else ""),
+        *_about_run(data)[1:],
+    )
+    return Card(label, tone, run["title"], lead, run["url"], "Open the run", facts)
+
+
+def _ending(data: JsonObject) -> Card:
+    run = data["run"]
+    label, tone, lead = _ENDINGS[data["status"]]
+    if remaining := data["remaining_effects"]:
+        tone, lead = "amber", f"{lead} It leaves {counted(len(remaining), 'effect')} to look at."
+    facts = (
+        ("Remaining", ", ".join(remaining)),
+        ("Closed by", data["by"] or ""),
+        ("Note", data["note"] or ""),
+        *_about_run(data)[1:],
+    )
+    return Card(label, tone, run["title"], lead, run["url"], "Open the run", facts)
+
+
+def _about_run(data: JsonObject) -> tuple[Fact, ...]:
+    run = data["run"]
+    return (
+        ("Run", run["title"]),
+        ("Agent", run["agent"]),
+        ("Requested by", run["requested_by"] or ""),
+    )
+
+
+def _waited(data: JsonObject) -> str:
+    seconds = data.get("reminder_after_seconds")
+    return duration_in_words(timedelta(seconds=seconds)) if seconds else ""
+
+
+def _tidy(facts: Iterable[Fact]) -> tuple[Fact, ...]:
+    return tuple(
+        (one_line(name, LONGEST_NAME), one_line(text, LONGEST_FACT)) for name, text in facts
+    )

@@ -1,0 +1,129 @@
+"""Delivers notifications, on threads of their own for each channel, so that none delays another."""
+
+import logging
+import threading
+import time
+from collections import defaultdict
+from datetime import datetime, timedelta
+
+from django.utils import timezone
+
+from approvals.notifications.outcomes import Outcome, Result
+from approvals.notifications.sending import HABITS, send
+from approvals.saga.actors import Actor
+from approvals.selectors.access import deciders
+from approvals.selectors.catalogs import current_catalog
+from approvals.selectors.deliveries import due_channels, due_reminders, requests_without_approver
+from approvals.services import reminders
+from approvals.services.deliveries import deliveries_forget_old, parcel_hand_in, parcel_lease
+from approvals.workers.calls import TIME_TO_COMMIT, release_database
+from approvals.workers.jobs import DATABASE_TROUBLE
+from approvals.workers.sweeper import Chore
+
+logger = logging.getLogger(__name__)
+
+TICK_SECONDS = 0.25
+FAREWELL_SECONDS = 3  # A try that takes longer is left to its lease.
+MOST_REMINDERS_AT_ONCE = 200
+# A change can commit some time after the moment that it carries.
+LOOK_BACK, LOOK_AT_ALL_EVERY = timedelta(seconds=5), timedelta(minutes=5)
+
+
+def deliver_one(channel: str) -> bool:
+    """Try the channel's next message. False: none is due."""
+    parcel = parcel_lease(channel)
+    release_database()
+    if parcel is None:
+        return False
+    time_left = parcel.lease_until - TIME_TO_COMMIT - timezone.now()
+    if time_left > timedelta(0):
+        outcome = send(parcel.channel, parcel.message, time_left)
+    else:
+        outcome = Outcome(Result.TRY_AGAIN, "Not sent: the worker was held up beyond its lease")
+    parcel_hand_in(parcel, outcome)
+    if outcome.error:
+        logger.warning("Try %d of a notification on %s: %s", parcel.tries, channel, outcome.error)
+    return True
+
+
+def send_reminders() -> None:
+    for reminder in due_reminders(timezone.now(), MOST_REMINDERS_AT_ONCE):
+        try:
+            reminders.reminder_send(reminder)
+        except DATABASE_TROUBLE:
+            raise
+        except Exception:
+            logger.exception("A reminder for run %s failed", reminder.run_id)
+            reminders.reminder_put_off(reminder, timezone.now())
+
+
+class ApproverWatch:
+    """Looks at requests that have changed, and at all of them when the people have."""
+
+    def __init__(self) -> None:
+        self._people: set[Actor] | None = None
+        self._looked_at = self._looked_at_all = timezone.now()
+
+    def look(self) -> None:
+        now, people = timezone.now(), deciders()
+        since: datetime | None = self._looked_at - LOOK_BACK
+        if set(people) != self._people or now > self._looked_at_all + LOOK_AT_ALL_EVERY:
+            since = None
+        for run_id, key in requests_without_approver(people, since):
+            reminders.step_flag_no_approver(run_id, key)
+        self._people, self._looked_at = set(people), now
+        self._looked_at_all = self._looked_at_all if since else now
+
+
+class Couriers:
+    """A channel has threads only while something is due on it."""
+
+    def __init__(self, stop: threading.Event) -> None:
+        self._stop = stop
+        self._threads: dict[str, list[threading.Thread]] = defaultdict(list)
+
+    def send_out(self) -> None:
+        due = due_channels(timezone.now())
+        connections = current_catalog().connections if due else {}
+        for name, count in due.items():
+            habits = HABITS.get(connections[name].type) if name in connections else None
+            threads = self._threads[name] = [one for one in self._threads[name] if one.is_alive()]
+            for _ in range(min(count, (habits.at_once if habits else 1) - len(threads))):
+                thread = threading.Thread(
+                    target=self._drain, args=(name,), name=f"courier-{name}", daemon=True
+                )
+                thread.start()
+                threads.append(thread)
+
+    def wait(self, seconds: float) -> None:
+        deadline = time.monotonic() + seconds
+        for threads in self._threads.values():
+            for thread in threads:
+                thread.join(max(0, deadline - time.monotonic()))
+
+    def _drain(self, channel: str) -> None:
+        try:
+            while not self._stop.is_set() and deliver_one(channel):
+                pass
+        except Exception as error:
+            expected = isinstance(error, DATABASE_TROUBLE)
+            logger.warning("Cannot deliver on %s: %s", channel, error, exc_info=not expected)
+            release_database()
+            self._stop.wait(5)
+        finally:
+            release_database()
+
+
+def keep_delivering(stop: threading.Event) -> None:
+    couriers = Couriers(stop)
+    chores = [
+        Chore("find due notifications", couriers.send_out, 0),
+        Chore("send reminders", send_reminders, 0.5),
+        Chore("find requests without an approver", ApproverWatch().look, 1),
+        Chore("forget old deliveries", deliveries_forget_old, 60),
+    ]
+    while not stop.is_set():
+        for chore in chores:
+            chore.do_if_due()
+        stop.wait(TICK_SECONDS)
+    couriers.wait(FAREWELL_SECONDS)
