@@ -106,6 +106,7 @@ class Outcome(Spec):
 
     retry: Cel | None = None
     in_doubt: Cel | None = None
+    refused: Cel | None = None
     partial: Cel | None = None
     failed: Cel | None = None
     succeeded: Cel | None = None

@@ -50,7 +50,7 @@ def _run(name: str, probe: _Probe, connection: CatalogConnection, scope: JsonObj
             if reply.status == 404:
                 return Finding(name, False, detail=reply.status_line)
             body = probe_body(reply)
-            result = pick(probe.select, body)
+            result = pick(probe.select, scope, reply, body)
         except (Invalid, UnreadableBody) as error:
             return Finding(name, None, detail=str(error))
         if probe.select and result is None:

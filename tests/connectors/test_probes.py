@@ -159,3 +159,19 @@ def test_a_done_check_reads_the_provider(shop):
     send(catalog.actions["act"])
     assert run_check(catalog, "sell", "Paid", run).passed is True
     assert run_check(catalog, "sell", "Gone", run).passed is None
+
+
+def test_select_sees_the_step_and_the_response_wherever_it_stands(provider):
+    records = [{"id": "ch_0", "ref": "another"}, {"id": "ch_1", "ref": KEY, "status": "settled"}]
+    provider.answers(200, records, {"X-Page": "1"})
+    select = 'body.filter(c, c.ref == idempotency_key && response.headers["x-page"] == "1")[0]'
+    action = charge(
+        http(provider.url),
+        request={"method": "POST", "path": "/charges", "select": select},
+        lookup={"path": "/charges", "select": select},
+        precondition={"path": "/charges", "select": select, "expect": 'result.id == "ch_1"'},
+    )
+    for reading in (send(action), observe(action, scope(), [KEY])):
+        assert (reading.verdict, reading.identifiers) == ("succeeded", {"charge_id": "ch_1"})
+    assert check_precondition(action, scope()).passed is True
+    assert observe(action, scope(idempotency_key="new"), []).verdict == "not_found"

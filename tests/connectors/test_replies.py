@@ -155,3 +155,16 @@ def test_a_large_reply_keeps_its_verdict_and_its_small_fields():
     assert reading.result == {"id": "ch_1", "status": "settled", "_left_out": 1}
     assert reading.problems == ("identifiers.pdf: the value is too large to keep",)
     assert len(canonical(asdict(reading))) < 2000
+
+
+@pytest.mark.parametrize("as_unix_time", [True, False])
+def test_an_exhausted_rate_limit_says_when_to_retry(as_unix_time):
+    reset = 600 + int(datetime.now(UTC).timestamp()) * as_unix_time
+    headers = {"X-RateLimit-Remaining": "0", "X-RateLimit-Reset": reset}
+    assert timedelta(minutes=9) < read(403, headers=headers).retry_after <= timedelta(minutes=10)
+    assert read(403, headers=headers | {"X-RateLimit-Remaining": "7"}).retry_after is None
+
+
+def test_a_refusal_inside_a_200_is_not_a_final_failure():
+    outcome = {"refused": "has(body.errors)", "succeeded": "true"}
+    assert read(200, {"errors": ["denied"]}, outcome=outcome).verdict == Verdict.REFUSED
