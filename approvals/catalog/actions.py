@@ -102,7 +102,7 @@ class CatalogAction:
             approval_valid_for=spec.approval_valid_for,
             rate_limit=(spec.rate_limit.count, spec.rate_limit.per) if spec.rate_limit else None,
             verify_every=poll.every if poll else Terms.verify_every,
-            verify_within=poll.within if poll else Terms.verify_within,
+            verify_within=poll.within if poll else abilities.verify_within,
             has_verify=bool(spec.verify) or abilities.verify,
             has_lookup=bool(spec.lookup) or abilities.lookup,
             has_callback=bool(spec.callback) or abilities.callback,

@@ -22,6 +22,7 @@ from typing import Any, ClassVar
 
 from approvals.catalog.fields import Duration, Spec
 from approvals.catalog.spec import ActionSpec
+from approvals.saga.terms import Terms
 from approvals.saga.values import Json, JsonObject
 
 
@@ -48,6 +49,7 @@ class Abilities:
     callback: bool = False
     sends_key: bool = False  # it puts the idempotency key into the request by itself
     identifiers: tuple[str, ...] = ()  # those that it adds to every reading
+    verify_within: timedelta = Terms.verify_within
 
 
 class Kind:
@@ -67,12 +69,15 @@ class Kind:
     # False refuses `idempotency`, which would allow resends that nothing deduplicates (SMTP).
     has_idempotency_keys: ClassVar[bool] = False
 
-    def expand(self, name: str, action: dict[str, Json]) -> Mapping[str, dict[str, Json]]:
+    def expand(
+        self, name: str, action: dict[str, Json], others: JsonObject
+    ) -> Mapping[str, dict[str, Json]]:
         """Fill in an action's defaults before validation, and add the actions that it implies.
 
         `action` is a copy of the raw YAML, not yet checked. Return it under `name`. Implied
         actions are expanded in their turn; one whose name the catalog already has is dropped.
-        Raise `Invalid`, with the key as its `field`, to refuse the action.
+        `others` are the catalog's actions by name, as unchecked, and only for reading. Raise
+        `Invalid`, with the key as its `field`, to refuse the action.
         """
         return {name: action}
 

@@ -175,10 +175,9 @@ class _Parser:
             connection = None
             if "connection" in written[name]:
                 connection = self._carrier(written[name]["connection"], report.at("connection"))
+            copy = deepcopy(written[name])
             try:
-                expanded = (
-                    connection.kind.expand(name, deepcopy(written[name])) if connection else {}
-                )
+                expanded = connection.kind.expand(name, copy, written) if connection else {}
             except Invalid as error:
                 report.at(*(error.field.split(".") if error.field else ())).problem(error.message)
                 continue

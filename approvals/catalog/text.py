@@ -24,7 +24,7 @@ _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff
 def normal_text(data: bytes | str, filename: str) -> str:
     text = data[: MAX_CHARACTERS * 4 + 8]
     if len(text) == len(data) and isinstance(text, bytes):
-        text = _decode(text, filename)
+        text = decoded(text, filename)
     if isinstance(text, bytes) or len(text) > MAX_CHARACTERS:
         cause = f"a catalog may have at most {MAX_CHARACTERS:,} characters"
         raise CatalogError([Problem(filename, 1, "", cause)])
@@ -46,7 +46,7 @@ def _tidy(line: str) -> str:
     return _LAYOUT.sub(lambda layout: re.sub(r"\s", " ", layout.group()), line, count=1)
 
 
-def _decode(data: bytes, filename: str) -> str:
+def decoded(data: bytes, filename: str) -> str:
     encoding = next((name for mark, name in _MARKS if data.startswith(mark)), "utf-8")
     if encoding == "utf-8" and b"\0" in data[:2]:
         encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"

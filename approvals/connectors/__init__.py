@@ -7,8 +7,9 @@ from approvals.connectors.observing import observe
 from approvals.connectors.probes import check_precondition, fetch_context, fetch_preview, run_check
 from approvals.connectors.sending import read_reply, render, send
 from approvals.connectors.smtp import Smtp
+from approvals.connectors.stripe import Stripe
 
-KINDS: tuple[Connector, ...] = (Http(), Smtp())
+KINDS: tuple[Connector, ...] = (Http(), Smtp(), Stripe())
 
 __all__ = [
     "KINDS",

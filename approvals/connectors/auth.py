@@ -33,7 +33,14 @@ def _check_url(text: str) -> str:
     return text
 
 
+def _check_base(url: str) -> str:
+    if "?" in url or "#" in url:
+        raise ValueError("must not have a query or a fragment")
+    return url.rstrip("/")
+
+
 Url = Annotated[str, AfterValidator(_check_url)]
+BaseUrl = Annotated[Url, AfterValidator(_check_base)]
 
 
 class CredentialsRefused(NotSent):

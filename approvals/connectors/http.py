@@ -11,7 +11,7 @@ from approvals.catalog import CatalogAction, CatalogConnection
 from approvals.catalog.connections import is_env
 from approvals.catalog.kinds import Connection
 from approvals.catalog.spec import HEADER_NAME, ActionSpec, Request
-from approvals.connectors.auth import Auth, CredentialsRefused, Url
+from approvals.connectors.auth import Auth, BaseUrl, CredentialsRefused
 from approvals.connectors.bodies import parse_json
 from approvals.connectors.connector import Connector, Delivery, secret_values
 from approvals.connectors.rendering import (
@@ -31,19 +31,12 @@ _CREDENTIAL_HEADER = re.compile("auth|key|token|secret|passw|signature|cookie", 
 
 
 class HttpConnection(Connection):
-    base_url: Url
+    base_url: BaseUrl
     auth: Auth | None = None
     headers: dict[Annotated[str, Field(pattern=HEADER_NAME)], SecretStr] = {}
     ca_file: str | None = None
     callback_secret: SecretStr | None = None
     callback_token: SecretStr | None = None
-
-    @field_validator("base_url")
-    @classmethod
-    def _ends_with_its_path(cls, url: str) -> str:
-        if "?" in url or "#" in url:
-            raise ValueError("must not have a query or a fragment")
-        return url.rstrip("/")
 
     @field_validator("callback_secret")
     @classmethod

@@ -85,7 +85,7 @@ class Door(Kind):
     action_model = DoorAction
     knows_outcomes = True
 
-    def expand(self, name, action):
+    def expand(self, name, action, others):
         if action["operation"] not in ("open", "shut"):
             raise Invalid("a door opens or shuts", field="operation")
         action = {"identity": [], "effect": "irreversible"} | action

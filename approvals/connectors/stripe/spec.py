@@ -1,0 +1,58 @@
+"""The keys of a Stripe connection and of its actions."""
+
+from datetime import timedelta
+from typing import Literal
+
+from pydantic import SecretStr, field_validator
+
+from approvals.catalog.fields import NO_FIELDS, Duration, Fields
+from approvals.catalog.kinds import Connection
+from approvals.catalog.spec import ActionSpec
+from approvals.connectors.auth import BaseUrl
+
+OWN_PREFIX = "oversight_"
+
+
+class StripeConnection(Connection):
+    api_key: SecretStr
+    callback_secret: SecretStr | None = None
+    account: str | None = None
+    base_url: BaseUrl = "https://api.stripe.com"
+    ca_file: str | None = None
+
+    @field_validator("api_key")
+    @classmethod
+    def _is_not_publishable(cls, key: SecretStr) -> SecretStr:
+        if key.get_secret_value().startswith("pk_"):
+            raise ValueError("must be a secret or restricted key, not the publishable one")
+        return key
+
+
+class StripeAction(ActionSpec):
+    operation: Literal["charge", "authorise", "capture", "cancel", "refund"]
+    metadata: Fields = NO_FIELDS
+    verify_within: Duration = timedelta(hours=1)
+
+    @field_validator("metadata")
+    @classmethod
+    def _leaves_our_names_alone(cls, metadata: Fields) -> Fields:
+        for name in metadata.source:
+            if name.startswith(OWN_PREFIX) or not 0 < len(name) <= 40 or {"[", "]"} & set(name):
+                raise ValueError(
+                    f"{name!r}: a name has up to 40 characters, no square brackets, "
+                    f"and does not start with {OWN_PREFIX}"
+                )
+        return metadata
+
+    @property
+    def creates_payment(self) -> bool:
+        return self.operation in ("charge", "authorise")
+
+    @property
+    def object_type(self) -> str:
+        return "refund" if self.operation == "refund" else "payment_intent"
+
+    @property
+    def key_name(self) -> str:
+        """Where in `metadata` the step's key goes. A capture shares its object with the hold."""
+        return f"{OWN_PREFIX}{'capture_key' if self.operation == 'capture' else 'key'}"
