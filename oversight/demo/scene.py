@@ -76,7 +76,7 @@ class Scene:
     operator: Person
     support: Person
     manager: Person
-    waiting_for: str = "its agent"  # for the report, should it never come
+    waiting_for: str = "Oversight to answer."  # for the report, should it never come
 
     async def run(self, status: str, *, key: str = "") -> Reply:
         key = key or self.key

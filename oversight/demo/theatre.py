@@ -19,7 +19,7 @@ logger = logging.getLogger(__name__)
 T = TypeVar("T")
 
 # Generous, because only a story that is failing ever uses it up.
-PATIENCE_SECONDS = 150
+PATIENCE_SECONDS = 120
 STOP_POLL_SECONDS = 0.1
 
 

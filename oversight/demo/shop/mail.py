@@ -141,7 +141,7 @@ class MailServer:
             "received_at": timestamp(),
             "raw": raw.decode(errors="replace"),
         }
-        for header in ("from", "to", "cc", "subject", "message-id"):
+        for header in ("from", "to", "cc", "subject", "message-id", "auto-submitted"):
             row[header.replace("-", "_")] = str(message.get(header, ""))
         for name, subtype in (("text", "plain"), ("html", "html")):
             part = message.get_body((subtype,))

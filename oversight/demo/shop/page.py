@@ -20,11 +20,16 @@ TONES = {PENDING: "busy", DECLINED: "bad", "cancelled": "plain"}
 
 def books_page(snapshot: Mapping[str, list[Row]], requests: Iterable[Logged]) -> Response:
     nonce = secrets.token_urlsafe(16)
+    mailbox = [{**mail, "number": n} for n, mail in enumerate(snapshot["mailbox"], 1)][::-1]
+    # Oversight's own notifications say that they are automatic.
+    notices = [mail for mail in mailbox if mail["auto_submitted"]]
+    letters = [mail for mail in mailbox if not mail["auto_submitted"]]
     values = {
         "nonce": nonce,
         "totals": {label: _total(kind, snapshot[kind]) for kind, label in TOTALS.items()},
         "orders": _orders(snapshot, Counter(request.key for request in requests if request.key)),
-        "mailbox": list(enumerate(snapshot["mailbox"], 1))[::-1],
+        "letters": len(letters),
+        "mailboxes": {"Mail to customers": letters, "Notifications to staff": notices},
     }
     page = _template().render(Context(values, use_l10n=False, use_tz=False))
     policy = (

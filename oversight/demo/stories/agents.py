@@ -1,5 +1,7 @@
 """Open runs, in which the agent chooses each step as it goes."""
 
+import itertools
+
 import httpx
 
 from oversight.demo.cast import SUPPORT_AGENT
@@ -64,19 +66,23 @@ class Question(Story):
     agent = SUPPORT_AGENT
     order = Order("1083", "Eden", "Teapot with infuser", 3900, paid=True)
     after = ("shipment",)
+    replace, refund = "Send a replacement", "Refund the order"
 
     async def work(self, agent: Agent, shop: Shop) -> None:
         run = await agent.run(self.key, "A lost parcel for order 1083", task="steps_verified")
-        answer = await run.ask(
-            "lost-parcel",
+        question = (
             "The carrier has lost Eden's teapot, which is a gift for Saturday. A replacement "
-            "would arrive on Friday at best. Which should I do?",
-            ["Send a replacement", "Refund the order"],
+            "would arrive on Friday at best. Which should I do?"
         )
-        reason = f"I asked, and was told: {answer}"
-        if "replace" in answer.lower():
+        for number in itertools.count(1):
+            answer = await run.ask(f"lost-parcel-{number}", question, [self.replace, self.refund])
+            if answer in ("", self.replace, self.refund):
+                break
+            question = "I am only a sample agent, and understand only these answers. Which is it?"
+        reason = f"I asked, and was told: {answer}."
+        if answer == self.replace:
             await run.step(self.order.ship(reason))
-        elif "refund" in answer.lower():
+        elif answer == self.refund:
             await run.step(self.order.refund(self.order.total, reason))
         await run.finish()
 
@@ -85,7 +91,7 @@ class Question(Story):
 
     async def ending(self, scene: Scene) -> None:
         question = await scene.escalation("question")
-        answer = {"answer": question["options"][0]}
+        answer = {"answer": self.replace}
         await scene.operator.call("POST", f"/escalations/{question['id']}/answer", answer)
         await scene.run("completed")
 

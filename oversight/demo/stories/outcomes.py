@@ -9,7 +9,7 @@ from oversight.demo.shop import Shop
 from oversight.demo.stories.story import Order, Story
 
 # Long enough for a visitor to find the payment while it is still only accepted.
-BANK_SECONDS = 180
+BANK_SECONDS = 240
 
 
 class LostReply(Story):

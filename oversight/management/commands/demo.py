@@ -56,8 +56,7 @@ class Command(OversightCommand):
 
         self._say(f"Playing {len(STORIES)} stories against a throwaway Oversight and shop...")
         with demo_running(port, throwaway=True, fresh=fresh) as demo, stop_requests() as stop:
-            is_up = wait_until_healthy(demo.listener, stop)
-            performance = run_until(stop, perform(demo)) if is_up else None
+            performance = run_until(stop, perform(demo))
         if performance is None:
             exit_by(signal.SIGINT)
         report = judge(performance, demo.shop)
