@@ -14,6 +14,7 @@ MASK = "********"
 _CREDENTIAL_NAME = re.compile(
     r"(authorization|cookie|password|secret|token|api[-_]?key)$", re.IGNORECASE
 )
+_PLAIN_HEADER = re.compile(r"accept|content-type|user-agent|[\w-]*version", re.IGNORECASE)
 _PASSWORD_IN_URL = re.compile(r"https?://[^/@\s]*:[^/@\s]*@")
 
 
@@ -21,6 +22,8 @@ def literal_secrets(data: Json, connections: Mapping[str, CatalogConnection]) ->
     """Fields that a kind marks as secret, and credentials that are recognisable elsewhere."""
     for path, value in scalars(data):
         if value in (None, "") or isinstance(value, bool):
+            continue
+        if path[-2:-1] == ("headers",) and _PLAIN_HEADER.fullmatch(str(path[-1])):
             continue
         connection = connections.get(str(path[1])) if path[0] == "connections" else None
         if connection and SecretStr in types_at(connection.kind.connection_model, path[2:]):

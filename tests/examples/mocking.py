@@ -2,6 +2,7 @@
 
 import json
 import re
+import threading
 from http.server import BaseHTTPRequestHandler
 from pathlib import Path
 from types import SimpleNamespace
@@ -22,7 +23,7 @@ class Mock:
     def __init__(self):
         self.requests = []
         self.lose_replies = 0  # this many writes are carried out, and never answered
-        mock = self
+        mock, books = self, threading.Lock()
 
         class Handler(BaseHTTPRequestHandler):
             protocol_version = "HTTP/1.1"
@@ -41,7 +42,8 @@ class Mock:
                     form=None if is_json else dict(parse_qsl(text, keep_blank_values=True)),
                 )
                 mock.requests.append(request)
-                status, body, headers, *_ = (*mock.answer(request), {})
+                with books:
+                    status, body, headers, *_ = (*mock.answer(request), {})
                 if mock.lose_replies and mock.is_write(request):
                     mock.lose_replies -= 1
                     self.close_connection = True

@@ -1,6 +1,5 @@
 """What a catalog gets by naming an operation: arguments, money, keys, links and undo."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from approvals.catalog.wording import unknown
@@ -145,7 +144,7 @@ def _schema(operation: Operation, own: Json) -> Json:
 
 def _add_undo(
     action: dict[str, Json], operation_name: str, others: JsonObject
-) -> Mapping[str, dict[str, Json]]:
+) -> dict[str, dict[str, Json]]:
     """Gives the action its `undo`, and returns the action that this implies, if any."""
     undo, connection, implied = action.setdefault("undo", {}), action["connection"], {}
     if not isinstance(undo, dict):
