@@ -8,7 +8,7 @@ from uuid import UUID
 from django.db.models import Count, Exists, OuterRef
 
 from approvals import models
-from approvals.catalog.policy import Notification
+from approvals.notifications.news import TEST
 from approvals.notifications.sending import HABITS
 from approvals.saga.actors import Ability, Actor
 from approvals.saga.steps import step_id
@@ -27,7 +27,7 @@ class Channel:
 
     name: str
     type: str
-    entries: list[Notification]
+    events: list[str]
     waiting: int
     failed: int
     switched_off: bool
@@ -94,7 +94,7 @@ def channels() -> list[Channel]:
     catalog = catalog_at(version)
     unsent = models.Delivery.objects.filter(
         status__in=[Status.PENDING, Status.SENDING, Status.FAILED]
-    ).exclude(event="test")
+    ).exclude(event=TEST)
     counts = {
         row[:2]: row[2]
         for row in unsent.values_list("channel", "status").annotate(count=Count("*"))
@@ -104,7 +104,7 @@ def channels() -> list[Channel]:
         Channel(
             name,
             connection.type,
-            [entry for entry in catalog.notify if entry.channel == name],
+            list(dict.fromkeys(one.event for one in catalog.notify if one.channel == name)),
             waiting=counts.get((name, Status.PENDING), 0) + counts.get((name, Status.SENDING), 0),
             failed=counts.get((name, Status.FAILED), 0),
             switched_off=(name,) in gone,

@@ -27,4 +27,5 @@ def _open_escalations(person: Actor) -> int:
 
 NAVIGATION = [
     Destination("Pauses", "pauses", "circle-pause", section="Control"),
+    Destination("Notifications", "notifications", "bell", section="Control"),
 ]

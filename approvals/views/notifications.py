@@ -1,0 +1,75 @@
+from uuid import UUID
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+
+from approvals import models
+from approvals.notifications.text import counted
+from approvals.saga.actors import Actor
+from approvals.saga.errors import Conflict, TooMany
+from approvals.selectors import deliveries
+from approvals.selectors.catalogs import current_catalog
+from approvals.selectors.staffing import staffing_warnings
+from approvals.services.channels import channel_test, deliveries_send_again
+from approvals.services.deliveries import KEPT_FOR
+from approvals.services.reminders import step_nudge
+from approvals.views.pages import page, way_back
+
+Status = models.Delivery.Status
+TABS: dict[str, tuple[str, ...]] = {
+    "waiting": (Status.PENDING, Status.SENDING),
+    "failed": (Status.FAILED,),
+    "sent": (Status.SENT,),
+    "skipped": (Status.SKIPPED,),
+}
+
+
+@page
+def log(request: HttpRequest, person: Actor) -> HttpResponse:
+    channels = deliveries.channels()
+    tab = next((name for name in TABS if name == request.GET.get("status")), "")
+    chosen = next((one.name for one in channels if one.name == request.GET.get("channel")), "")
+    context = {
+        "page": deliveries.delivery_log(
+            person, channel=chosen, statuses=TABS.get(tab, ()), cursor=request.GET.get("cursor")
+        ),
+        "tabs": TABS,
+        "tab": tab,
+        "channels": channels,
+        "chosen": chosen,
+        "warnings": staffing_warnings(current_catalog()),
+        "may_manage": deliveries.may_manage_channels(person),
+        "kept_days": KEPT_FOR.days,
+    }
+    return render(request, "notifications/log.html", context)
+
+
+@page
+def test(request: HttpRequest, person: Actor, channel: str) -> HttpResponse:
+    if request.method == "POST":
+        whom = channel_test(person, channel).recipient or channel
+        messages.success(request, f"A test is on its way to {whom}. The log shows how it goes.")
+    return redirect("notifications")
+
+
+@page
+def send_again(
+    request: HttpRequest, person: Actor, channel: str, delivery_id: int | None = None
+) -> HttpResponse:
+    if request.method == "POST":
+        count = deliveries_send_again(person, channel, delivery_id)
+        messages.success(request, f"Sending {counted(count, 'notification')} again.")
+    return redirect(way_back(request, reverse("notifications")))
+
+
+@page
+def nudge(request: HttpRequest, person: Actor, run_id: UUID, key: str) -> HttpResponse:
+    if request.method == "POST":
+        try:
+            told = step_nudge(person, run_id, key, request.POST.get("note", ""))
+            messages.success(request, f"A nudge is on its way to {', '.join(told)}.")
+        except (Conflict, TooMany) as refusal:
+            messages.error(request, refusal.message)
+    return redirect(way_back(request, "/"))
