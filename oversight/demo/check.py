@@ -1,5 +1,6 @@
 """`oversight demo --check`: every story to its end, judged by the shop's books."""
 
+import asyncio
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -7,11 +8,13 @@ from dataclasses import dataclass
 import httpx
 from django.conf import settings
 
-from oversight.demo import ledger
+from oversight.demo import cast, ledger
 from oversight.demo.shop import Shop
 from oversight.demo.site import Demo
 from oversight.demo.stories import STORIES, THEMES, Story
 from oversight.demo.theatre import theatre_for
+
+NOTIFICATION_SECONDS = 30
 
 
 @dataclass(frozen=True)
@@ -33,8 +36,11 @@ async def perform(demo: Demo) -> Performance:
         for story in STORIES:
             if problem := ledger.disagreement(story.before, ledger.caused_by(story, demo.shop)):
                 theatre.failures.setdefault(story, f"The books disagreed halfway. {problem}")
+        # Before anyone decides, since a request that has been dealt with is not announced.
+        notified = await _await_notifications(demo.shop)
         await theatre.play_endings()
-        return Performance(theatre.failures, [await _fetch_pages(theatre.http, demo.shop)])
+        pages = await _fetch_pages(theatre.http, demo.shop)
+        return Performance(theatre.failures, [notified, pages])
 
 
 def judge(performance: Performance, shop: Shop) -> dict[str, list[Outcome]]:
@@ -63,6 +69,18 @@ def _judge_story(story: Story, performance: Performance, shop: Shop) -> Outcome:
         problem = f"The books disagree. {difference}"
     lines = ["" if problem else story.happens, f"Books: {', '.join(found) or 'nothing'}"]
     return Outcome(story.title, lines, problem)
+
+
+async def _await_notifications(shop: Shop) -> Outcome:
+    title = "The operator, support and the manager were notified by email"
+    unnotified = {person.email for person in cast.PEOPLE}
+    try:
+        async with asyncio.timeout(NOTIFICATION_SECONDS):
+            while unnotified := unnotified.difference(*(one["recipients"] for one in shop.mailbox)):
+                await asyncio.sleep(0.1)
+    except TimeoutError:
+        return Outcome(title, [], f"Nothing reached {', '.join(sorted(unnotified))}.")
+    return Outcome(title, [], "")
 
 
 async def _fetch_pages(http: httpx.AsyncClient, shop: Shop) -> Outcome:
