@@ -1,10 +1,14 @@
 import json
+import re
 from email import message_from_string
 from html.parser import HTMLParser
+from pathlib import Path
 
 from django.conf import settings
+from ruamel.yaml import YAML
 
 from approvals.saga.vocabulary import Notice
+from approvals.selectors.staffing import staffing_warnings
 from tests.notifications.channels import chat, hook, log, mail
 from tests.support.catalogs import charge, label
 
@@ -109,3 +113,19 @@ def test_an_agent_resumes_from_a_webhook_without_polling(site, post, receiver):
     settled, ended = (event["data"] for event in receiver.events[1:])
     assert (settled["status"], settled["step"]["identifiers"]) == ("succeeded", {"id": "L1"})
     assert (ended["run"]["status"], ended["remaining_effects"]) == ("completed", [])
+
+
+def test_the_documented_entries_apply_and_the_documented_body_is_the_real_one(site, post, receiver):
+    page = (Path(__file__).parents[2] / "docs" / "notifications.md").read_text()
+    blocks = dict(re.findall(r"(?ms)^```(\w+)\n(.*?)^```", page))
+    proposal, _ = site.apply(**YAML(typ="safe").load(blocks["yaml"]))
+    assert staffing_warnings(proposal.catalog) == []
+
+    def shape(value):
+        is_object = isinstance(value, dict)
+        return {key: shape(item) for key, item in value.items()} if is_object else type(value)
+
+    post.notify(hook("step.claimable"))
+    site.approve(site.agent.start(label(), metadata={"thread": "t-17"}), "label")
+    post.work()
+    assert shape(receiver.events[0]) == shape(json.loads(blocks["json"]))
