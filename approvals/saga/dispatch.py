@@ -8,7 +8,6 @@ from approvals.saga.readings import Finding
 from approvals.saga.settling import schedule, settle, stand_down
 from approvals.saga.state import Run, Step
 from approvals.saga.terms import Terms
-from approvals.saga.turns import Turns
 from approvals.saga.vocabulary import Blocker, ProbeKind, StepStatus
 from approvals.saga.work import Probe, Send
 from approvals.saga.world import Obstacle, World
@@ -86,8 +85,8 @@ def lease_probe(world: World, step: Step, kind: ProbeKind) -> Probe:
     return Probe(step.key, kind, step.revision, world.now, lease_until)
 
 
-def record_precondition(run: Run, world: World, probe: Probe, finding: Finding) -> Send | None:
-    """A pass counts only in this transaction, which therefore also starts the attempt."""
+def record_precondition(run: Run, world: World, probe: Probe, finding: Finding) -> Step | None:
+    """Returns the step if it has passed, which counts only within this transaction."""
     step = run.steps[probe.step]
     if step.probes.get(ProbeKind.PRECONDITION) != probe.lease_until:
         return None
@@ -102,11 +101,8 @@ def record_precondition(run: Run, world: World, probe: Probe, finding: Finding) 
         why = f"Not sent: the precondition does not hold. {finding.detail}".strip()
         settle(run, world, step, StepStatus.FAILED, why)
         return None
-    if not Turns(run, world).may_start(step):
-        return None
     step.precondition_met_at = world.now
-    work = dispatch(run, world, step, precondition_met=True)
-    return work if isinstance(work, Send) else None
+    return step
 
 
 def hold_back(run: Run, step: Step, obstacle: Obstacle) -> None:

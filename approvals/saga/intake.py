@@ -32,7 +32,7 @@ def submit(run: Run, world: World, agent: Actor, request: StepRequest) -> Submis
     agent.require_action(request.action, "action")
     run.idle_at = None
     named = run.find(request.key) if request.key else None
-    if named is not None and named.action != request.action:
+    if named is not None and (named.action != request.action or not named.defined):
         raise Conflict(
             f"The key {request.key!r} already names a {named.action} step in this run.",
             code="step_key_reused",
@@ -81,7 +81,7 @@ def link(world: World, step: Step, find: Callable[[str], Step | None]) -> None:
         source = find(key)
         if source is None:
             raise Invalid(f"This run has no step {key!r}.", code="unknown_step", field=field)
-        known = world.action_of(source).terms.identifiers
+        known = world.action_of(source).terms.identifiers if source.defined else ()
         if identifier and known is not None and identifier not in known:
             raise Invalid(
                 f"{source.action} returns no identifier {identifier!r}. "
@@ -126,6 +126,7 @@ def _with_identity(run: Run, terms: Terms, spellings: list[JsonObject]) -> list[
         step
         for step in run.steps.values()
         if step.action == terms.name
+        and step.defined
         and any(identity_of(terms, args) in wanted for args in (step.args, step.requested_args))
     ]
 

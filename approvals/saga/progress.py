@@ -2,9 +2,20 @@
 
 from collections.abc import Sequence
 
-from approvals.saga import budget, dispatch, done, escalations, failures, rollback, timers, turns
+from approvals.saga import (
+    budget,
+    dispatch,
+    done,
+    escalations,
+    evidence,
+    failures,
+    rollback,
+    sending,
+    timers,
+    turns,
+)
 from approvals.saga.ending import list_remaining
-from approvals.saga.readings import Finding
+from approvals.saga.readings import Finding, Reading, Verdict
 from approvals.saga.settling import schedule
 from approvals.saga.state import Run, Step
 from approvals.saga.vocabulary import (
@@ -15,7 +26,7 @@ from approvals.saga.vocabulary import (
     RunStatus,
     StepStatus,
 )
-from approvals.saga.work import Probe, Work
+from approvals.saga.work import Checks, Probe, Result, Send, Work
 from approvals.saga.world import World
 
 # Nobody knows beforehand when these go away, so any look at the run tries again.
@@ -39,15 +50,18 @@ def take_stock(run: Run, world: World) -> None:
     run.due_at = timers.next_due(run, world)
 
 
-def next_work(run: Run, world: World) -> Work | None:
+def next_work(run: Run, world: World, passed: Step | None = None) -> Work | None:
     """Lease one call to the worker that asks. If more is due, `run.due_at` says so."""
     if escalations.is_open(run, EscalationKind.STUCK):
         return None
     tried: set[str] = set()
-    while step := _next_to_send(run, world, tried):
+    while step := _next_to_send(run, world, tried, passed):
         tried.add(step.key)
-        is_first = step.status == StepStatus.READY
-        if work := (dispatch.dispatch if is_first else dispatch.resend)(run, world, step):
+        if step.status == StepStatus.READY:
+            work = dispatch.dispatch(run, world, step, precondition_met=step is passed)
+        else:
+            work = dispatch.resend(run, world, step)
+        if work:
             take_stock(run, world)
             return work
         if not step.blocker:
@@ -57,7 +71,32 @@ def next_work(run: Run, world: World) -> Work | None:
     return later_work
 
 
-def record_facts(run: Run, probe: Probe, findings: Sequence[Finding]) -> None:
+def hand_in(run: Run, world: World, work: Work, result: Result, *, wants_more: bool) -> Work | None:
+    """Take a call's result, and lease the next call in the same transaction."""
+    passed = record_result(run, world, work, result)
+    advance(run, world)
+    # After a 401 the connection is only held once this transaction has committed.
+    refused = isinstance(result, Reading) and result.verdict == Verdict.UNAUTHORIZED
+    return next_work(run, world, passed) if wants_more and not refused else None
+
+
+def record_result(run: Run, world: World, work: Work, result: Result) -> Step | None:
+    """Returns the step whose precondition has just passed, if that is what happened."""
+    match work, result:
+        case Send(), Reading() as reading:
+            sending.record_attempt(run, world, run.steps[work.step], work.number, reading)
+        case Probe(), Reading() as reading:
+            evidence.record_observation(run, world, work, reading)
+        case Probe(kind=ProbeKind.PRECONDITION), [finding]:
+            return dispatch.record_precondition(run, world, work, finding)
+        case Probe(), [*findings]:
+            _record_facts(run, work, findings)
+        case Checks(), [*findings]:
+            done.record_checks(run, world, work, findings)
+    return None
+
+
+def _record_facts(run: Run, probe: Probe, findings: Sequence[Finding]) -> None:
     """Keep what a context probe or a preview saw, if the reviewer still sees those arguments."""
     step = run.steps[probe.step]
     if step.probes.get(probe.kind) == probe.lease_until:
@@ -109,9 +148,10 @@ def _status_of(run: Run) -> RunStatus:
     return RunStatus.COMPENSATING if undoing else RunStatus.RUNNING
 
 
-def _next_to_send(run: Run, world: World, tried: set[str]) -> Step | None:
+def _next_to_send(run: Run, world: World, tried: set[str], first: Step | None) -> Step | None:
     allowed = turns.Turns(run, world)
-    for step in run.with_status(StepStatus.READY, StepStatus.RUNNING):
+    steps = run.with_status(StepStatus.READY, StepStatus.RUNNING)
+    for step in sorted(steps, key=lambda step: step is not first):
         if step.send_at is None or step.key in tried:
             continue
         due = step.send_at <= world.now or step.blocker in UNTIMED_BLOCKERS

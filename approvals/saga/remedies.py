@@ -188,6 +188,8 @@ def _require_agent_may(run: Run, agent: Actor, step: Step, remedy: Step) -> None
     agent.require_action(remedy.action if remedy.intent else step.action)
     if run.rolling_back:
         raise Conflict("This run is being rolled back already.", code="run_closed")
+    if remedy.purpose == Purpose.COMPLETE and (run.ended or run.earlier_ending):
+        raise Conflict("This run has ended, so only a person completes it.", code="run_closed")
     escalated = any(escalation.step_key == step.key for escalation in run.open_escalations)
     if step.status == StepStatus.PARTIAL and (escalated or run.on_failure != OnFailure.CONTINUE):
         raise Conflict("A person decides what happens to this partial step.", code="escalated")

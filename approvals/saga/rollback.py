@@ -15,6 +15,8 @@ from approvals.saga.vocabulary import (
 )
 from approvals.saga.world import World
 
+CALLED_OFF = "The run is being rolled back."
+
 
 def compensate(run: Run, world: World, person: Actor, note: str) -> None:
     """A person's order to roll back. Given again, it skips the undos that have failed."""
@@ -32,7 +34,7 @@ def begin(run: Run, world: World, why: str, *, gated: bool, by: Actor = SYSTEM) 
     run.rolling_back, run.rollback_gated, run.earlier_ending = True, gated, ""
     run.checking_since = run.check_at = run.idle_at = None
     run.record("run.rollback_started", by=by, note=why)
-    withdraw_unsent(run, world, "The run is being rolled back.", keep_undos=True)
+    withdraw_unsent(run, world, CALLED_OFF, keep_undos=True)
     # A refund that the agent has made already is this run's undo, not one more effect.
     for step in effects_to_undo(run):
         if run.remedy_of(step, Purpose.UNDO) is None:
@@ -40,6 +42,7 @@ def begin(run: Run, world: World, why: str, *, gated: bool, by: Actor = SYSTEM) 
 
 
 def proceed(run: Run, world: World) -> None:
+    withdraw_unsent(run, world, CALLED_OFF, keep_undos=True)  # A 401 makes a step unsent again.
     for step in run.with_status(StepStatus.RUNNING):
         between_attempts = step.send_at is not None and not step.in_doubt
         if between_attempts and step.purpose != Purpose.UNDO:
@@ -82,7 +85,7 @@ def _account_for_earlier_undo(run: Run, world: World, step: Step) -> bool:
         escalations.escalate(run, world, EscalationKind.UNDO_FAILED, why.strip(), undo)
         return True
     if undo.status == StepStatus.CANCELLED and undo.origin != Origin.ROLLBACK:
-        retries.revive(run, world, undo, SYSTEM, "The run is being rolled back.")
+        retries.revive(run, world, undo, SYSTEM, CALLED_OFF)
         undo.origin, undo.gated = Origin.ROLLBACK, run.rollback_gated
         return True
     step.undo_skipped = True

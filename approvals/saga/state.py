@@ -165,6 +165,11 @@ class Step:
         return not self.connection
 
     @property
+    def defined(self) -> bool:
+        """False only for an undo or a completion that could not be made."""
+        return self.catalog_version_id is not None or self.declaration_id is not None
+
+    @property
     def live(self) -> bool:
         return self.status in UNSENT or self.status in IN_FLIGHT
 

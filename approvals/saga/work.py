@@ -1,9 +1,11 @@
 """The calls that a transition can hand to a worker."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import TypeAlias
 
+from approvals.saga.readings import Finding, Reading
 from approvals.saga.vocabulary import ProbeKind
 
 
@@ -30,3 +32,4 @@ class Checks:
 
 
 Work: TypeAlias = Send | Probe | Checks
+Result: TypeAlias = Reading | Sequence[Finding]

@@ -13,9 +13,9 @@ from approvals.saga.readings import Reading, Verdict
 from approvals.saga.state import scope_of
 from approvals.saga.values import JsonObject
 from approvals.saga.vocabulary import ProbeKind
-from approvals.saga.work import Checks, Send
+from approvals.saga.work import Checks, Result, Send
 from approvals.selectors.catalogs import catalog_at, pinned_action
-from approvals.services.work import Assignment, Result
+from approvals.services.work import Assignment
 
 # What must be left of the lease after the call, to commit its result.
 TIME_TO_COMMIT = timedelta(seconds=1)

@@ -8,10 +8,10 @@ from contextlib import suppress
 from django.db import InterfaceError, OperationalError
 
 from approvals.saga.errors import NotFound
+from approvals.saga.work import Result
 from approvals.services import waking
 from approvals.services.work import (
     Assignment,
-    Result,
     work_hand_in,
     work_keep_result,
     work_lease,

@@ -3,6 +3,8 @@
 import pytest
 from django.utils import timezone
 
+from approvals.services.work import work_hand_in, work_lease
+from approvals.workers.calls import perform
 from tests.support.catalogs import ALLOW_ALL, charge, payout, refund, ship
 
 REFUNDABLE = {"path": "/orders/${args.order_id}", "expect": "result.refundable >= args.amount"}
@@ -200,3 +202,12 @@ def test_unusual_volume_or_spend_suspends_automatic_approval(site, shop, amount,
     assert (suspension["kind"], suspension["agent"]) == ("unusual_volume", "shopper")
     site.manager.call("DELETE", f"/pauses/{suspension['id']}")
     assert refunds("later", 1, amount) == ["succeeded"]
+
+
+def test_a_step_that_a_401_sends_back_during_a_rollback_is_cancelled(site, shop):
+    run = site.agent.start(ship())
+    attempt = work_lease(run.id)
+    site.support.on(run).do("compensate")
+    shop.token = "rotated"
+    work_hand_in(attempt, perform(attempt), wants_more=True)
+    assert (run.status, run.steps) == ("cancelled", {"ship": "cancelled"})

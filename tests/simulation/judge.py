@@ -1,0 +1,116 @@
+"""The seven promises, checked against the provider's books and not against the saga's beliefs."""
+
+from collections import Counter, defaultdict
+from datetime import timedelta
+
+from approvals.saga.vocabulary import IN_FLIGHT, NO_EFFECT, SETTLED, UNSENT
+from tests.simulation.provider import ACTIONS
+from tests.simulation.world import LARGE
+
+
+class Broken(AssertionError):
+    pass
+
+
+def require(condition, promise, *about):
+    if not condition:
+        raise Broken(promise, *about)
+
+
+class Judge:
+    def __init__(self, provider):
+        self.provider = provider
+        self.approvers = defaultdict(set)  # by step, revision and the arguments shown
+        self.overruled = Counter()  # how often a person said that a step did not happen
+        self.vouched_for = set()  # the steps that a person said did happen
+
+    def review(self, world, before, run):
+        """One committed change."""
+        for decided in run.journal.decisions:
+            if decided.decision == "approve":
+                shown = (run.id, decided.step, decided.revision, str(decided.args))
+                self.approvers[shown].add(decided.by.name)
+        for entry in run.journal.entries:
+            if entry.kind == "step.resolved" and entry.data["outcome"] == "failed":
+                self.overruled[run.id, entry.step] += 1
+            elif entry.kind == "step.resolved":
+                self.vouched_for.add((run.id, entry.step))
+        for start in run.journal.attempts_started:
+            self._review_attempt(world, run, run.steps[start.step])
+        if before is not None:
+            self._review_record(before, run)
+
+    def inspect(self, world):
+        """The state of everything, after any move."""
+        for run in world.runs.values():
+            self._inspect_run(run)
+            for step in run.steps.values():
+                self._inspect_step(run, step)
+        held = [s.lock for run in world.runs.values() for s in run.steps.values() if s.holds_lock]
+        require(len(held) == len(set(held)), "A lock has one holder", held)
+
+    def _review_attempt(self, world, run, step):
+        approvers = self.approvers[run.id, step.key, step.revision, str(step.args)]
+        needed = ACTIONS[step.action].terms.approval_required and step.origin == "agent"
+        needed = 2 if step.args.get("amount", 0) >= LARGE else int(needed and step.gated)
+        require(len(approvers) >= needed, "Nothing gated runs unapproved", step)
+        require(step.action != world.denied and not world.paused, "A stop stops sending", step)
+        if step.tries > 1:
+            return
+        if step.purpose == "forward":
+            require(not (run.halted or run.rolling_back), "A halt blocks first attempts", step)
+        elif step.purpose == "undo":
+            forward = [one for one in run.with_status(*IN_FLIGHT) if one.purpose != "undo"]
+            require(not forward, "No undo starts beside a forward step", step)
+        undone = {effect.args["order"] for effect in self.provider.books}
+        for effect in self.provider.books:
+            same = (effect.action, effect.args["order"]) == (step.action, step.args["order"])
+            recent = world.now - effect.at < timedelta(hours=24)
+            if same and recent and effect.stands and effect.id not in undone:
+                # Unless a person has given an effect another's identifiers, and had that undone.
+                excused = effect.step == (run.id, step.key) or effect.step in self.vouched_for
+                require(approvers or excused, "No repeats across steps", step, effect)
+
+    def _review_record(self, before, run):
+        recorded = {entry.step for entry in run.journal.entries}
+        for key, earlier in before.steps.items():
+            step = run.steps.get(key)
+            require(step is not None, "Nothing acknowledged is lost", earlier)
+            known = [step.identifiers, *step.earlier_identifiers]
+            kept = not earlier.identifiers or earlier.identifiers in known
+            require(kept, "Identifiers accumulate", earlier, step)
+            require(step.status == earlier.status or key in recorded, "All is on record", step)
+        require(run.status == before.status or recorded, "All is on record", run)
+
+    def _inspect_run(self, run):
+        if run.ended:
+            live = run.with_status(*UNSENT, *IN_FLIGHT)
+            require(not live and not run.halted, "An ended run has nothing going on", run)
+        else:
+            seen = run.halted or run.due_at or run.with_status("needs_approval")
+            require(seen, "No run is stuck unseen", run)
+        if run.status == "completed":
+            passed = run.checks and all(check.passed for check in run.checks)
+            require(passed, "Only a passed check completes a run", run)
+
+    def _inspect_step(self, run, step):
+        effects = self.provider.effects_of(run, step)
+        standing = [effect for effect in effects if effect.stands]
+        require(len(standing) <= 1 + self.overruled[run.id, step.key], "No repeats", step, effects)
+        if step.status in NO_EFFECT | UNSENT and not step.unconfirmed:
+            excused = self.overruled[run.id, step.key]
+            require(not standing or excused, "A timeout is not a failure", step, effects)
+        if step.status == "unknown":
+            handled = run.halted or run.ended or run.rolling_back or run.earlier_ending
+            require(handled and step.remaining, "What is unknown goes to a person", step, run)
+        if step.status == "succeeded" and (run.id, step.key) not in self.vouched_for:
+            completed = run.find(f"complete:{step.key}")
+            verified = any(effect.ever_succeeded for effect in effects)
+            require(verified or completed, "Accepted is not done", step, effects)
+        if run.ended and standing and not self.overruled[run.id, step.key]:
+            kept = step.status == "succeeded" and (step.target or not run.rolling_back)
+            require(kept or step.status == "compensated" or step.remaining, "No orphans", step, run)
+            require(run.status != "cancelled", "A cancelled run had no effect", step, run)
+        # What the tables' constraints would refuse.
+        require((step.status in SETTLED) == (step.settled_at is not None), "Settled has time", step)
+        require(not step.sending or step.status == "running", "Only running steps send", step)

@@ -1,0 +1,96 @@
+"""Seeded simulations over the real saga. Set SIMULATIONS for a longer search."""
+
+import os
+from dataclasses import replace
+from random import Random
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from approvals.saga import done, ending, gate, sending, settling, state, timers, turns
+from approvals.saga.readings import Finding, Verdict
+from tests.simulation.judge import Broken
+from tests.simulation.moves import Simulation
+
+SIMULATIONS = int(os.environ.get("SIMULATIONS", "150"))
+MOVES = 200
+
+
+def moves(seed, count=MOVES):
+    dice = Random(seed)
+    return [dice.getrandbits(32) for _ in range(count)]
+
+
+@settings(
+    max_examples=SIMULATIONS,
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+@given(seed=st.integers(0, 2**32), skipped=st.sets(st.integers(0, MOVES - 1), max_size=20))
+def test_whatever_happens_the_promises_hold(seed, skipped):
+    Simulation().play(move for at, move in enumerate(moves(seed)) if at not in skipped)
+
+
+def forgets_doubt(run, world, step, why, give_up=sending.give_up):
+    step.in_doubt = False
+    give_up(run, world, step, why)
+
+
+def trusts_acceptance(run, world, step, by):
+    settling.conclude(run, world, step, Verdict.SUCCEEDED, "")
+
+
+def waves_through(run, world, step, assess=gate.assess):
+    return replace(assess(run, world, step), holds=())
+
+
+def completes_regardless(run, world, findings):
+    run.checks = (Finding("done", passed=False),)
+    ending.end(run, world, "completed")
+
+
+def lists_no_irreversible_effect(run, step, why=ending._why_remaining):
+    return "" if step.status == "succeeded" else why(run, step)
+
+
+def records_no_settling(run, kind, step=None, /, *, record=state.Run.record, **data):
+    if kind != "step.settled":
+        record(run, kind, step, **data)
+
+
+def forgets_identifiers(step, reading, **options):
+    step.identifiers = reading.identifiers
+
+
+@pytest.mark.parametrize(
+    ("owner", "name", "mistake", "promise"),
+    [
+        (gate, "assess", waves_through, "Nothing gated runs unapproved"),
+        (sending, "why_no_resend", lambda *_: "", "No repeats"),
+        (sending, "TRUSTED_SHARE_OF_WINDOW", 100, "No repeats"),
+        (gate, "_holds_for_duplicates", lambda *_: [], "No repeats across steps"),
+        (sending, "absorb", forgets_identifiers, "Identifiers accumulate"),
+        (sending, "give_up", forgets_doubt, "A timeout is not a failure"),
+        (sending, "accept", trusts_acceptance, "Accepted is not done"),
+        (done, "_judge", completes_regardless, "Only a passed check completes a run"),
+        (ending, "_why_remaining", lists_no_irreversible_effect, "No orphans"),
+        (state.Run, "record", records_no_settling, "All is on record"),
+        (turns.Turns, "may_start", lambda *_: True, "A halt blocks first attempts"),
+        (timers, "_deadlines", lambda *_: [], "No run is stuck unseen"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_rule_that_is_broken_on_purpose_is_caught(monkeypatch, owner, name, mistake, promise):
+    monkeypatch.setattr(owner, name, mistake)
+    caught = set()
+    for seed in range(1000):
+        try:
+            Simulation().play(moves(seed))
+        except Broken as broken:
+            caught.add(broken.args[0])
+        if promise in caught:
+            break
+    assert promise in caught
