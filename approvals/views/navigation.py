@@ -26,6 +26,9 @@ def _open_escalations(person: Actor) -> int:
 
 
 NAVIGATION = [
+    Destination("Approvals", "approvals", "inbox", count=_approvals_waiting),
+    Destination("Escalations", "escalations", "siren", count=_open_escalations),
+    Destination("Runs", "runs", "workflow"),
     Destination("Pauses", "pauses", "circle-pause", section="Control"),
     Destination("Notifications", "notifications", "bell", section="Control"),
 ]

@@ -47,13 +47,13 @@ def ask_to_sign_in(request: HttpRequest) -> HttpResponse:
     back = request.get_full_path()
     if request.method == "POST":
         keep_draft(request)
-        back = way_back(request, back)
+        back = way_back(request, back) if "back" in request.POST else back
     return redirect(f"{resolve_url(settings.LOGIN_URL)}?{urlencode({'next': back})}")
 
 
 def way_back(request: HttpRequest, otherwise: str) -> str:
-    """The page that a form names in its `back` field, if it is one of ours."""
-    back = request.POST.get("back", "")
+    """The page that a form or a link names as `back`, if it is one of ours."""
+    back = request.POST.get("back") or request.GET.get("back", "")
     ours = back.startswith("/") and url_has_allowed_host_and_scheme(back, allowed_hosts=None)
     return back if ours and back.isprintable() else otherwise
 

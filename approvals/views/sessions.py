@@ -25,16 +25,17 @@ def actor_of(request: HttpRequest) -> Actor | None:
     return user.as_actor(datetime.fromisoformat(signed_in_at) if signed_in_at else None)
 
 
-def keep_draft(request: HttpRequest) -> None:
-    """Hold on to a form that could not be accepted, across a sign-in."""
+def keep_draft(request: HttpRequest, problem: str = "") -> None:
+    """Hold on to a form that could not be accepted, across a redirect or a sign-in."""
     typed = request.POST.copy()
     typed.pop("csrfmiddlewaretoken", None)
+    typed["problem"] = problem
     encoded = typed.urlencode()
     request.session[DRAFT] = [request.path, encoded if len(encoded) <= LONGEST_DRAFT else ""]
 
 
 def take_draft(request: HttpRequest, path: str) -> QueryDict | None:
-    """What was posted to `path` before the sign-in. It is only ever shown, never acted on."""
+    """What was last posted to `path` in vain. It is only ever shown, never acted on."""
     if is_poll(request) or request.session.get(DRAFT, [""])[0] != path:
         return None
     return QueryDict(request.session.pop(DRAFT)[1])

@@ -1,6 +1,21 @@
 from django.urls import path
 
-from approvals.views import notifications, pauses, shell, sign_in
+from approvals.views import (
+    bulk,
+    escalations,
+    notifications,
+    pauses,
+    queue,
+    run_remedies,
+    runs,
+    shell,
+    sign_in,
+    step_remedies,
+    steps,
+)
+
+RUN = "runs/<run_id>"
+STEP = f"{RUN}/steps/<key>"
 
 urlpatterns = [
     path("", shell.home, name="home"),
@@ -16,6 +31,28 @@ urlpatterns = [
         name="delivery-send-again",
     ),
     path("runs/<uuid:run_id>/steps/<str:key>/nudge", notifications.nudge, name="step-nudge"),
+    path("approvals", queue.queue, name="approvals"),
+    path("approvals/updates", queue.updates, name="approval-updates"),
+    path("approvals/bulk", bulk.bulk, name="approvals-bulk"),
+    path("escalations", escalations.escalations, name="escalations"),
+    path("runs", runs.run_list, name="runs"),
+    path(RUN, runs.run_page, name="run"),
+    path(f"{RUN}/history", runs.history, name="run-history"),
+    path(f"{RUN}/compensate", run_remedies.compensate, name="run-compensate"),
+    path(f"{RUN}/mark-done", run_remedies.mark_done, name="run-mark-done"),
+    path(f"{RUN}/resume", run_remedies.resume, name="run-resume"),
+    path(f"{RUN}/notes", run_remedies.add_note, name="run-notes"),
+    path(f"{RUN}/questions/<question_id>", run_remedies.answer, name="run-answer"),
+    path(STEP, steps.step_page, name="step"),
+    path(f"{STEP}/decide", steps.decide, name="step-decide"),
+    path(f"{STEP}/edit", steps.edit, name="step-edit"),
+    path(f"{STEP}/preview", steps.preview, name="step-preview"),
+    path(f"{STEP}/check", step_remedies.check, name="step-check"),
+    path(f"{STEP}/resolve", step_remedies.resolve, name="step-resolve"),
+    *(
+        path(f"{STEP}/{name}", step_remedies.remedy, {"name": name}, name=f"step-{name}")
+        for name in step_remedies.REMEDIES
+    ),
     path("pauses", pauses.pauses, name="pauses"),
     path("pauses/<int:pause_id>/lift", pauses.lift, name="pause-lift"),
 ]

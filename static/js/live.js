@@ -60,6 +60,7 @@ function patch(region, fresh) {
   for (const [id, open] of folds) byId(id)?.toggleAttribute("open", open);
   if (focused) all(FOCUSABLE, region).find(isSame)?.focus({ preventScroll: true });
   htmx.process(region);
+  region.dispatchEvent(new Event("live:patched", { bubbles: true }));
 }
 
 function apply(html) {

@@ -1,0 +1,148 @@
+from datetime import timedelta
+from typing import Any
+
+from django import forms
+from django.http import QueryDict
+
+from approvals.catalog.durations import format_duration, parse_duration
+from approvals.forms.base import LONGEST_NOTE, Form, TextArea, note_field
+from approvals.forms.money import parse_money
+from approvals.saga.budget import BudgetRequest
+from approvals.saga.money import decimal_text
+from approvals.saga.readings import Verdict
+from approvals.saga.state import Run, Step
+from approvals.saga.values import JsonObject
+from approvals.saga.vocabulary import Purpose
+from approvals.selectors.catalogs import pinned_action
+from approvals.templatetags.text import words
+
+
+class NoteForm(Form):
+    """With a `question`, the note must answer it."""
+
+    note = note_field()
+
+    def __init__(self, data: QueryDict | None, question: str = "") -> None:
+        super().__init__(data)
+        if question:
+            self.fields["note"] = note_field(question, required=True)
+
+    @property
+    def text(self) -> str:
+        return str(self.cleaned_data["note"])
+
+
+class ResolveForm(NoteForm):
+    outcome = forms.ChoiceField(
+        label="What did you find?",
+        widget=forms.RadioSelect,
+        choices=[
+            (Verdict.SUCCEEDED.value, "It happened"),
+            (Verdict.PARTIAL.value, "Only part of it happened"),
+            (Verdict.FAILED.value, "It did not happen"),
+        ],
+    )
+
+    def __init__(self, data: QueryDict | None, run: Run, step: Step) -> None:
+        super().__init__(data, "Where did you look, and what did you see?")
+        self.step = step
+        names = pinned_action(step).identifier_names
+        self._names = tuple(step.identifiers) if names is None else names
+        for name in self._names:
+            self.fields[f"identifier.{name}"] = forms.CharField(
+                label=f"{words(name)} at the provider",
+                required=False,
+                max_length=500,
+                initial=step.identifiers.get(name),
+                help_text="" if step.irreversible else "An undo may need it.",
+            )
+        if names is None:
+            self.fields["other_name"] = forms.SlugField(label="Identifier's name", required=False)
+            self.fields["other_value"] = forms.CharField(label="Its value", required=False)
+        if step.purpose != Purpose.FORWARD or not (
+            run.rolling_back or run.earlier_ending or run.ended
+        ):
+            self.fields["retry"] = forms.BooleanField(
+                label="It did not happen: send it again",
+                required=False,
+                help_text="If the first request did arrive after all, this may duplicate it.",
+            )
+        self.order_fields(
+            ["outcome", *(name for name in self.fields if name not in ("note", "retry")), "note"]
+        )
+
+    def clean(self) -> None:
+        given = self.cleaned_data
+        if given.get("other_value") and not given.get("other_name") and not self.errors:
+            self.add_error("other_name", "Name the identifier, such as refund_id.")
+
+    @property
+    def identifiers(self) -> JsonObject:
+        given = self.cleaned_data
+        typed = {name: given[f"identifier.{name}"] for name in self._names}
+        typed[given.get("other_name", "")] = given.get("other_value")
+        known = self.step.identifiers
+        return {name: text for name, text in typed.items() if text and text != str(known.get(name))}
+
+
+class BudgetForm(NoteForm):
+    steps = forms.IntegerField(label="Steps in all", min_value=1, max_value=1_000_000)
+    time = forms.CharField(label="Time in all", help_text="Such as 90m, 4h or 2d.", max_length=40)
+
+    def __init__(self, data: QueryDict | None, run: Run) -> None:
+        super().__init__(data)
+        self.initial = {"steps": run.budget.steps, "time": format_duration(run.budget.time)}
+        self._spend = dict(run.budget.spend or {})
+        asked = {step.currency for step in run.steps.values() if step.currency}
+        self._currencies = [] if run.budget.spend is None else sorted({*self._spend, *asked})
+        for currency in self._currencies:
+            self.fields[currency] = forms.CharField(
+                label=f"Spend in all, {currency}", required=False
+            )
+            if currency in self._spend:
+                self.initial[currency] = decimal_text(self._spend[currency], currency)
+        self.order_fields(["steps", "time", *self._currencies])
+
+    def clean_time(self) -> timedelta:
+        try:
+            if time := parse_duration(self.cleaned_data["time"]):
+                return time
+        except ValueError as error:
+            raise forms.ValidationError(f"This {error}.") from None
+        raise forms.ValidationError("This must be longer than no time at all.")
+
+    def clean(self) -> None:
+        for currency in self._currencies:
+            try:
+                if (text := self.cleaned_data.get(currency)) and text != self.initial.get(currency):
+                    self._spend[currency] = parse_money(text, currency)
+            except forms.ValidationError as error:
+                self.add_error(currency, error)
+
+    @property
+    def budget(self) -> BudgetRequest:
+        return BudgetRequest(self.cleaned_data["steps"], self.cleaned_data["time"], self._spend)
+
+
+class AnswerForm(Form):
+    answer = TextArea(label="Your answer", max_length=LONGEST_NOTE, required=False)
+
+    def __init__(self, data: QueryDict | None, options: tuple[str, ...]) -> None:
+        super().__init__(data)
+        self._options = {str(place): option for place, option in enumerate(options)}
+        if options:
+            self.fields["answer"].label = "Your own answer"
+            self.fields["option"] = forms.ChoiceField(
+                label="The agent suggests",
+                required=False,
+                widget=forms.RadioSelect,
+                choices=[*self._options.items(), ("", "Something else")],
+            )
+            self.order_fields(["option"])
+
+    def clean(self) -> dict[str, Any]:
+        chosen = self._options.get(self.cleaned_data.get("option", ""), "")
+        typed = self.cleaned_data.get("answer", "")
+        if chosen and typed:
+            raise forms.ValidationError("Choose a suggestion or write your own answer, not both.")
+        return {"answer": chosen or typed}

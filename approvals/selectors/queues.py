@@ -1,0 +1,58 @@
+"""What the console's lists need beyond their rows."""
+
+from collections.abc import Iterable
+from decimal import Decimal
+from math import ceil, floor
+from uuid import UUID
+
+from django.db.models import Count, Q, QuerySet
+
+from approvals import models
+from approvals.saga.money import currency_exponent
+from approvals.saga.vocabulary import Purpose, StepStatus
+
+
+def steps_by_id(step_ids: Iterable[UUID]) -> dict[UUID, models.Step]:
+    return models.Step.objects.select_related("run").in_bulk(list(step_ids))
+
+
+def within_amounts(
+    steps: QuerySet[models.Step], least: Decimal | None, most: Decimal | None
+) -> QuerySet[models.Step]:
+    """The bounds are in major units of whichever currency a step has."""
+    if least is None and most is None:
+        return steps
+    wanted = Q(pk__in=[])
+    for currency in steps.exclude(currency="").values_list("currency", flat=True).distinct():
+        scale, bounds = 10 ** currency_exponent(currency), Q(currency=currency)
+        if least is not None:
+            bounds &= Q(amount__gte=ceil(least * scale))
+        if most is not None:
+            bounds &= Q(amount__lte=floor(most * scale))
+        wanted |= bounds
+    return steps.filter(wanted)
+
+
+def step_counts(run_ids: Iterable[UUID]) -> dict[UUID, dict[str, int]]:
+    forward = Q(purpose=Purpose.FORWARD)
+    rows = (
+        models.Step.objects.filter(run__in=list(run_ids))
+        .values("run")
+        .annotate(
+            total=Count("id", filter=forward),
+            verified=Count("id", filter=forward & Q(status=StepStatus.SUCCEEDED)),
+            undone=Count("id", filter=forward & Q(status=StepStatus.COMPENSATED)),
+            waiting=Count("id", filter=Q(status=StepStatus.NEEDS_APPROVAL)),
+            left=Count("id", filter=~Q(remaining="") & Q(remaining_cleared=False)),
+        )
+    )
+    names = ("total", "verified", "undone", "waiting", "left")
+    return {
+        run: dict(zip(names, counts, strict=True))
+        for run, *counts in rows.values_list("run", *names)
+    }
+
+
+def open_escalations_by_kind() -> dict[str, int]:
+    still_open = models.Escalation.objects.filter(closed_at__isnull=True)
+    return dict(still_open.values_list("kind").annotate(Count("id")))

@@ -1,0 +1,1 @@
+"""Runs and steps as one person sees them, ready for templates."""

@@ -1,0 +1,132 @@
+"""What a person needs in order to decide a step."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+
+from django.urls import reverse
+from django.utils import timezone
+
+from approvals import models
+from approvals.saga.actors import Ability, Actor
+from approvals.saga.state import Hold, Step
+from approvals.saga.vocabulary import UNSENT, HoldKind, ProbeKind
+from approvals.saga.voting import approvals_missing, deciding_holds, satisfies
+from approvals.selectors.access import deciders, possible_approvers
+from approvals.selectors.history import similar_steps
+from approvals.views.presenting.steps import ShownStep
+
+WARNINGS: dict[str, str] = {
+    HoldKind.DUPLICATE: "Possible duplicate",
+    HoldKind.AFTER_REJECTION: "Rejected before",
+    HoldKind.FAILED_PREDECESSOR: "Earlier step failed",
+    HoldKind.UNUSUAL_VOLUME: "Unusual volume",
+}
+
+
+@dataclass(frozen=True)
+class Rights:
+    approve: bool = False
+    reject: bool = False
+    edit: bool = False
+    why_not: str = ""  # why they cannot approve
+    must_sign_in: bool = False
+
+
+@dataclass(frozen=True)
+class Reason:
+    text: str
+    warning: str  # a heading, if this is more than routine
+    url: str
+
+
+@dataclass(frozen=True)
+class Need:
+    hold: Hold
+    missing: int
+    candidates: list[str]
+    hand_over_at: datetime | None
+
+    @property
+    def given(self) -> int:
+        return self.hold.count - self.missing
+
+    @property
+    def lacks_people(self) -> bool:
+        return len(self.candidates) < self.missing
+
+
+def rights_of(person: Actor, step: Step | models.Step, requested_by: str) -> Rights:
+    if not person.can(Ability.DECIDE):
+        return Rights(why_not="Only an operator or a manager can decide this.")
+    holds = deciding_holds(step.holds)
+    eligible = any(satisfies(person.groups, hold) for hold in holds)
+    edit = eligible and step.key_first_used_at is None
+    if person.is_named(requested_by):
+        return Rights(False, True, edit, "You requested this run, so someone else must approve.")
+    if not eligible:
+        groups = " or ".join(sorted({group for hold in holds for group in hold.groups}))
+        return Rights(why_not=f"Only members of {groups} can decide this.")
+    if any(vote.by == person.name for vote in step.votes):
+        return Rights(False, True, edit, "You have approved this. It waits for someone else.")
+    limits = [hold.fresh_sign_in for hold in step.holds if hold.fresh_sign_in]
+    since = person.signed_in_at
+    stale = any(since is None or timezone.now() - since > limit for limit in limits)
+    return Rights(True, True, edit, must_sign_in=stale)
+
+
+def warning_for(hold: Hold) -> str:
+    return "Rule could not be evaluated" if hold.problem else WARNINGS.get(hold.kind, "")
+
+
+def warnings_for(step: Step | models.Step) -> list[str]:
+    return list(dict.fromkeys(filter(None, map(warning_for, step.holds))))
+
+
+class Review:
+    def __init__(self, step: ShownStep) -> None:
+        self._step, self._run = step, step.run
+        self.rights = rights_of(step.run.person, step.state, step.run.state.requested_by)
+
+    @cached_property
+    def reasons(self) -> list[Reason]:
+        return [
+            Reason(
+                self._run.hide(hold.reason),
+                warning_for(hold),
+                reverse("step", args=[hold.run_id, hold.step]) if hold.step else "",
+            )
+            for hold in self._step.state.holds
+        ]
+
+    @cached_property
+    def needs(self) -> list[Need]:
+        step, people, needs = self._step.state, deciders(), []
+        for hold in deciding_holds(step.holds):
+            able = possible_approvers(hold, step.votes, self._run.state.requested_by, people)
+            after = None if hold.handed_over else hold.hand_over_after
+            hand_over_at = step.requested_at + after if after and step.requested_at else None
+            names = sorted(person.name for person in able)
+            needs.append(Need(hold, approvals_missing(hold, step.votes), names, hand_over_at))
+        return needs
+
+    @property
+    def earlier_steps(self) -> list[ShownStep]:
+        return [one for one in self._run.steps if one.state.status not in UNSENT]
+
+    @property
+    def later_steps(self) -> list[ShownStep]:
+        unsent = (one for one in self._run.steps if one.state.status in UNSENT)
+        return [one for one in unsent if one is not self._step]
+
+    @cached_property
+    def similar(self) -> list[models.Step]:
+        return similar_steps(self._run.state.id, self._step.state)
+
+    @property
+    def awaits_context(self) -> bool:
+        return ProbeKind.CONTEXT in self._step.state.probes
+
+    @property
+    def awaits_preview(self) -> bool:
+        return ProbeKind.PREVIEW in self._step.state.probes

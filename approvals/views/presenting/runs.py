@@ -1,0 +1,181 @@
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+from uuid import UUID
+
+from django.urls import reverse
+from django.utils import timezone
+
+from approvals import models
+from approvals.saga import budget
+from approvals.saga.actors import Actor
+from approvals.saga.money import format_money
+from approvals.saga.readings import Finding
+from approvals.saga.state import Escalation, Run
+from approvals.saga.terms import STEPS_VERIFIED
+from approvals.saga.values import Json
+from approvals.saga.vocabulary import NO_EFFECT, Notice, Purpose, StepStatus
+from approvals.selectors import history
+from approvals.selectors.catalogs import catalog_at
+from approvals.selectors.masking import masked, sees_sensitive
+from approvals.templatetags.quantities import duration
+from approvals.views.presenting.offers import Offer, escalation_offers, run_offers
+from approvals.views.presenting.steps import ShownStep
+
+
+@dataclass(frozen=True)
+class Problem:
+    escalation: Escalation
+    reason: str
+    step: ShownStep | None
+    offers: list[Offer]
+
+
+@dataclass(frozen=True)
+class Use:
+    """One line of a budget."""
+
+    label: str
+    used: str
+    limit: str
+    percent: int
+
+
+class ShownRun:
+    """A run with sensitive values masked for whoever may not see them.
+
+    Each kind of history costs one query, when a template first asks for it.
+    """
+
+    def __init__(self, run: Run, person: Actor) -> None:
+        self.state, self.person = run, person
+        self.url = reverse("run", args=[run.id])
+        self.by_key = {key: ShownStep(self, step) for key, step in run.steps.items()}
+        self.steps = list(self.by_key.values())
+        self._secretive = (
+            [] if sees_sensitive(person) else [s for s in run.steps.values() if s.sensitive]
+        )
+
+    def step(self, key: str) -> ShownStep:
+        return self.by_key[self.state.step(key).key]
+
+    def hide(self, value: Json) -> Json:
+        """For anything outside a step's own fields that may quote its arguments."""
+        for step in self._secretive:
+            value = masked(value, step.sensitive, step.args, step.requested_args)
+        return value
+
+    @cached_property
+    def attempts(self) -> Mapping[UUID, list[models.Attempt]]:
+        return history.attempts_by_step(self.state.id)
+
+    @cached_property
+    def decisions(self) -> Mapping[UUID, list[models.Decision]]:
+        return history.decisions_by_step(self.state.id)
+
+    @cached_property
+    def offers(self) -> dict[str, Offer]:
+        return run_offers(self.person, self.state)
+
+    @property
+    def other_offers(self) -> list[Offer]:
+        """Those that no problem shows already."""
+        shown = {offer.name for problem in self.problems for offer in problem.offers}
+        return [offer for name, offer in self.offers.items() if name not in shown]
+
+    @cached_property
+    def problems(self) -> list[Problem]:
+        return [self.problem(escalation) for escalation in self.state.open_escalations]
+
+    def problem(self, escalation: Escalation) -> Problem:
+        step = self.by_key.get(escalation.step_key)
+        # The page lists identifiers itself, as something to copy.
+        reason = escalation.reason.partition(" Identifiers: {")[0] if step else escalation.reason
+        offers = escalation_offers(self.person, self.state, escalation)
+        return Problem(escalation, self.hide(reason), step, offers)
+
+    @property
+    def awaiting_approval(self) -> list[ShownStep]:
+        return [one for one in self.steps if one.state.status == StepStatus.NEEDS_APPROVAL]
+
+    @property
+    def standing(self) -> list[ShownStep]:
+        """What has, or may have, an effect in the world."""
+        return [one for one in self.steps if one.state.may_have_effect and not one.is_finished_undo]
+
+    @property
+    def remaining(self) -> list[ShownStep]:
+        return [one for one in self.steps if one.state.remaining]
+
+    @cached_property
+    def point_of_no_return(self) -> ShownStep | None:
+        for one in self.steps:
+            step = one.state
+            if (
+                step.irreversible
+                and step.purpose == Purpose.FORWARD
+                and step.status not in NO_EFFECT
+            ):
+                return one
+        return None
+
+    @property
+    def checks_only_steps(self) -> bool:
+        run = self.state
+        return run.task == STEPS_VERIFIED.name or (run.planned and not run.task)
+
+    @cached_property
+    def checks(self) -> list[Finding]:
+        """Before the first look, the task's checks are listed as not yet judged."""
+        run = self.state
+        task = catalog_at(run.catalog_version_id).tasks.get(run.task)
+        coming = [Finding(name, None) for name in task.terms.checks] if task else []
+        found = run.checks or coming
+        return [replace(one, saw=self.hide(one.saw), detail=self.hide(one.detail)) for one in found]
+
+    @property
+    def budget_use(self) -> list[Use]:
+        run, limits = self.state, self.state.budget
+        steps, spent = budget.steps_used(run), budget.spent(run)
+        time = min(budget.time_used(run, timezone.now()), limits.time)
+        uses = [
+            Use("Steps", str(steps), str(limits.steps), _percent(steps, limits.steps)),
+            Use("Time", duration(time), duration(limits.time), _percent(time, limits.time)),
+        ]
+        for currency in sorted({*spent, *(limits.spend or ())}):
+            limit = None if limits.spend is None else limits.spend.get(currency, 0)
+            used = format_money(spent[currency], currency)
+            most = "" if limit is None else format_money(limit, currency)
+            uses.append(Use("Spend", used, most, _percent(spent[currency], limit)))
+        return uses
+
+    @property
+    def given(self) -> Json:
+        return {"input": self.hide(self.state.input), "metadata": self.hide(self.state.metadata)}
+
+    @property
+    def notes(self) -> list[dict[str, Any]]:
+        return [remark for remark in self._remarks if remark["kind"] != Notice.RUN_ENDED]
+
+    @property
+    def ending(self) -> dict[str, Any] | None:
+        endings = [remark for remark in self._remarks if remark["kind"] == Notice.RUN_ENDED]
+        return endings[-1] if endings else None
+
+    @cached_property
+    def _remarks(self) -> list[dict[str, Any]]:
+        events = history.events_of_kinds(self.state.id, "run.note_added", Notice.RUN_ENDED)
+        return [
+            {
+                "kind": e.kind,
+                "by": e.actor,
+                "at": e.at,
+                "note": self.hide((e.payload or {}).get("note", "")),
+            }
+            for e in events
+        ]
+
+
+def _percent(used: Any, limit: Any) -> int:
+    return min(100, round(100 * (used / limit))) if limit else 0

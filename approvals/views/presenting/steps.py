@@ -1,0 +1,154 @@
+from datetime import timedelta
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from django.urls import reverse
+
+from approvals.catalog import CatalogAction
+from approvals.saga.state import Step, scope_of
+from approvals.saga.steps import step_id
+from approvals.saga.values import Json, JsonObject, canonical, leaves
+from approvals.saga.vocabulary import Purpose, StepStatus
+from approvals.saga.voting import APPROVE, EDIT
+from approvals.selectors.catalogs import has_definition, pinned_action
+from approvals.selectors.masking import step_as_seen_by
+from approvals.services.previews import request_of
+from approvals.templatetags.text import count_hidden
+from approvals.views.presenting.arguments import changes_between, for_reading
+from approvals.views.presenting.mail import html_as_text
+from approvals.views.presenting.offers import Offer, step_offers
+
+if TYPE_CHECKING:
+    from approvals.views.presenting.runs import ShownRun
+
+ATTEMPT_WORDS = {
+    "": "Under way",
+    "succeeded": "Succeeded",
+    "partial": "Partly done",
+    "failed": "Failed",
+    "accepted": "Accepted",
+    "refused": "Refused",
+    "retry": "Did not get through",
+    "unauthorized": "Credentials refused",
+    "in_doubt": "No clear answer",
+}
+
+
+class ShownStep:
+    def __init__(self, run: "ShownRun", step: Step) -> None:
+        self.run, self.state = run, step_as_seen_by(run.person, step)
+        self.is_masked = self.state is not step
+        self.id = step_id(run.state.id, step.key)
+
+    @property
+    def url(self) -> str:
+        return reverse("step", args=[self.run.state.id, self.state.key])
+
+    @cached_property
+    def action(self) -> CatalogAction | None:
+        return pinned_action(self.state) if has_definition(self.state) else None
+
+    @cached_property
+    def offers(self) -> dict[str, Offer]:
+        return step_offers(self.run.person, self.run.state, self.state)
+
+    @property
+    def target(self) -> "ShownStep | None":
+        return self.run.by_key.get(self.state.target)
+
+    @property
+    def undo(self) -> "ShownStep | None":
+        undo = self.run.state.remedy_of(self.state, Purpose.UNDO)
+        return undo and self.run.by_key[undo.key]
+
+    @property
+    def is_finished_undo(self) -> bool:
+        return bool(self.state.undoes) and self.state.status == StepStatus.SUCCEEDED
+
+    @property
+    def detail(self) -> str:
+        """Left out where the page links to the undo or the completion instead."""
+        says_key = self.state.detail.startswith(("Undone by step ", "Completed by step "))
+        return "" if says_key else self.state.detail or self.state.over_budget
+
+    @property
+    def took(self) -> timedelta | None:
+        step = self.state
+        done = step.status != StepStatus.COMPENSATED and step.settled_at
+        return done - step.sent_at if done and step.sent_at else None
+
+    @cached_property
+    def identifiers(self) -> list[dict[str, Json]]:
+        step = self.state
+        links = self.action.links(scope_of(self.run.state, step)) if self.action else {}
+        return [
+            {"name": name, "value": value, "link": links.get(name)}
+            for name, value in step.identifiers.items()
+        ]
+
+    @property
+    def arguments(self) -> JsonObject:
+        return for_reading(self.action, self.state.args)
+
+    @cached_property
+    def request(self) -> JsonObject | None:
+        """Made from the masked arguments, so that no encoding of a secret can show through."""
+        return request_of(self.run.state, self.state) if self.action and self.state.intent else None
+
+    @property
+    def email(self) -> JsonObject | None:
+        if not self.request or self.request.get("kind") != "email":
+            return None
+        html = self.request.get("html")
+        return {**self.request, "html_as_text": html and html_as_text(html)}
+
+    @property
+    def request_parts(self) -> JsonObject:
+        return {
+            name: value
+            for name, value in (self.request or {}).items()
+            if name not in ("kind", "method", "path") and value not in ({}, None)
+        }
+
+    @property
+    def provider_gets_key(self) -> bool:
+        has_keys = self.action and self.action.terms.key_window
+        return bool(has_keys or self.email or self.state.idempotency_key in canonical(self.request))
+
+    @property
+    def hidden_characters(self) -> int:
+        return sum(count_hidden(f"{path} {value}") for path, value in leaves(self.state.args))
+
+    @property
+    def attempts(self) -> list[dict[str, Any]]:
+        return [
+            {
+                **vars(attempt),
+                "word": ATTEMPT_WORDS.get(attempt.verdict, attempt.verdict),
+                "detail": self.run.hide(attempt.detail),
+                "late_reply": self.run.hide(attempt.late_reply),
+            }
+            for attempt in self.run.attempts.get(self.id, ())
+        ]
+
+    @property
+    def approvers(self) -> list[str]:
+        return [vote.by for vote in self.state.votes if vote.decision == APPROVE]
+
+    @property
+    def rejecter(self) -> str:
+        return next((vote.by for vote in self.state.votes if vote.decision != APPROVE), "")
+
+    @cached_property
+    def decisions(self) -> list[dict[str, Any]]:
+        """Oldest first. An edit keeps what it replaced, so the next edit shows what it made."""
+        after, shown = self.state.args, []
+        for decision in reversed(self.run.decisions.get(self.id, [])):
+            changes = []
+            if decision.decision == EDIT:
+                before = self.run.hide(decision.args)
+                changes, after = changes_between(self.action, before, after), before
+            shown.append(
+                {**vars(decision), "note": self.run.hide(decision.note), "changes": changes}
+            )
+        return shown[::-1]

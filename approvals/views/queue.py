@@ -1,0 +1,136 @@
+"""The approval queue, and the updates that it and a step's page poll for."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any
+from uuid import UUID
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+from django.utils.http import urlencode
+
+from approvals import models
+from approvals.forms.decisions import parse_ids
+from approvals.forms.filters import QueueFilters
+from approvals.saga.actors import Actor
+from approvals.saga.voting import APPROVE, approvals_missing, deciding_holds
+from approvals.selectors import lists
+from approvals.selectors.paging import Page, paginate
+from approvals.selectors.queues import steps_by_id
+from approvals.services.presence import presence_exchange
+from approvals.views.pages import page
+from approvals.views.presenting.reviews import Rights, rights_of, warnings_for
+from approvals.views.steps import shown_step, step_context
+
+NEVER = datetime.max.replace(tzinfo=UTC)
+
+
+@dataclass(frozen=True)
+class Row:
+    step: models.Step
+    person: Actor
+    onlookers: list[str]
+
+    @property
+    def rights(self) -> Rights:
+        return rights_of(self.person, self.step, self.step.run.requested_by)
+
+    @property
+    def warnings(self) -> list[str]:
+        return warnings_for(self.step)
+
+    @property
+    def missing(self) -> int:
+        holds = deciding_holds(self.step.holds)
+        return max((approvals_missing(hold, self.step.votes) for hold in holds), default=0)
+
+    @property
+    def verdict(self) -> str:
+        votes = self.step.votes
+        if votes and votes[-1].decision != APPROVE:
+            return f"Rejected by {votes[-1].by}"
+        return f"Approved by {' and '.join(vote.by for vote in votes)}" if votes else ""
+
+
+@page
+def queue(request: HttpRequest, person: Actor) -> HttpResponse:
+    filters = QueueFilters(request.GET, person).with_choices()
+    waiting = _page_of(request, filters)
+    item_id, decided_id = _id_in(request, "item"), _id_in(request, "decided")
+    named = steps_by_id(filter(None, [item_id, decided_id]))
+    chosen, decided = item_id and named.get(item_id), decided_id and named.get(decided_id)
+    item = chosen or _next_after(decided, waiting.items)
+    onlookers = presence_exchange(person, chosen.id if chosen else None)
+    context: dict[str, Any] = {
+        "filters": filters,
+        "page": waiting,
+        "rows": [Row(step, person, onlookers.get(step.id, [])) for step in waiting.items],
+        "shown": ",".join(step.id.hex for step in waiting.items),
+        "totals": lists.money_by_currency(filters.steps()),
+        "total": filters.steps().count(),
+        "all_waiting": lists.approvals(person).count(),
+        "is_chosen": bool(chosen),
+        "decided": decided and Row(decided, person, []),
+        "place": _place(request, filters),
+        "here": _address(request, filters),
+    }
+    if item:
+        context |= step_context(request, shown_step(person, item.run_id, item.key))
+        context["onlookers"] = onlookers.get(item.id)
+        context["back"] = _address(request, filters, item.id)
+    return render(request, "approvals/queue.html", context)
+
+
+@page
+def updates(request: HttpRequest, person: Actor) -> HttpResponse:
+    """The state of what a page shows: its rows, its open step, and how many rows it lacks."""
+    open_id, decided_id = _id_in(request, "open"), _id_in(request, "decided")
+    shown = parse_ids(request.GET.get("shown", "").split(","))
+    steps = steps_by_id(filter(None, [open_id, decided_id, *shown]))
+    revision = request.GET.get("revision", "")
+    reviewing = open_id if revision and "unseen" not in request.GET else None
+    onlookers = presence_exchange(person, reviewing)
+    rows = {key: Row(step, person, onlookers.get(key, [])) for key, step in steps.items()}
+    context: dict[str, Any] = {
+        "rows": [rows[key] for key in shown if key in rows],
+        "decided": decided_id and rows.get(decided_id),
+    }
+    if open_id and (item := steps.get(open_id)):
+        step = shown_step(person, item.run_id, item.key)
+        context |= step_context(request, step)
+        context |= {"seen_revision": revision, "onlookers": onlookers.get(item.id)}
+        context["back"] = step.url
+    if "shown" in request.GET:
+        filters = QueueFilters(request.GET, person)
+        context["new"] = len({step.id for step in _page_of(request, filters).items} - {*shown})
+        context["back"] = _address(request, filters, reviewing)
+    return render(request, "approvals/updates.html", context)
+
+
+def _page_of(request: HttpRequest, filters: QueueFilters) -> Page[models.Step]:
+    return paginate(filters.steps(), lists.APPROVAL_ORDER, request.GET.get("cursor"))
+
+
+def _id_in(request: HttpRequest, name: str) -> UUID | None:
+    return next(iter(parse_ids(request.GET.getlist(name))), None)
+
+
+def _place(request: HttpRequest, filters: QueueFilters) -> dict[str, str]:
+    """Which part of the queue this is."""
+    kept = {name: request.GET.get(name, "") for name in ("show", "cursor")}
+    return {**filters.in_use, **{name: value for name, value in kept.items() if value}}
+
+
+def _address(request: HttpRequest, filters: QueueFilters, item: UUID | None = None) -> str:
+    query = _place(request, filters) | ({"item": str(item)} if item else {})
+    return f"{reverse('approvals')}?{urlencode(query)}".rstrip("?")
+
+
+def _next_after(decided: models.Step | None, waiting: list[models.Step]) -> models.Step | None:
+    def place(step: models.Step) -> tuple[datetime, datetime, UUID]:
+        return step.expires_at or NEVER, step.requested_at or NEVER, step.id
+
+    others = [step for step in waiting if step != decided]
+    later = [step for step in others if decided and place(step) > place(decided)]
+    return next(iter(later or others), None)

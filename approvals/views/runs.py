@@ -1,0 +1,52 @@
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from approvals.forms.filters import RunFilters
+from approvals.saga.actors import Actor
+from approvals.selectors import lists
+from approvals.selectors.due import run_versions
+from approvals.selectors.paging import paginate
+from approvals.selectors.queues import step_counts
+from approvals.selectors.states import parse_id, read_run
+from approvals.views.pages import page
+from approvals.views.presenting.events import ROUTINE, line_for
+from approvals.views.presenting.runs import ShownRun
+from approvals.views.sessions import is_poll, take_draft
+
+EVENTS_PER_PAGE = 200
+
+
+@page
+def run_list(request: HttpRequest, person: Actor) -> HttpResponse:
+    filters = RunFilters(request.GET)
+    found = paginate(filters.runs(person), lists.RUN_ORDER, request.GET.get("cursor"))
+    counts = step_counts(run.id for run in found.items)
+    rows = [(run, counts.get(run.id)) for run in found.items]
+    return render(request, "runs/list.html", {"filters": filters, "page": found, "rows": rows})
+
+
+@page
+def run_page(request: HttpRequest, person: Actor, run_id: str) -> HttpResponse:
+    if is_poll(request):
+        versions = run_versions([str(parse_id(run_id, "run"))]).values()
+        if request.GET.get("version") in map(str, versions):
+            return render(request, "shell/pulse.html")
+    state, version = read_run(run_id, person)
+    run = ShownRun(state, person)
+    context = {"run": run, "version": version, "draft": take_draft(request, f"{run.url}/notes")}
+    return render(request, "runs/page.html", context)
+
+
+@page
+def history(request: HttpRequest, person: Actor, run_id: str) -> HttpResponse:
+    run = ShownRun(read_run(run_id, person)[0], person)
+    events, is_full = lists.events(person, run_id=run.state.id), "full" in request.GET
+    found = paginate(
+        events if is_full else events.exclude(kind__in=ROUTINE),
+        lists.RUN_EVENT_ORDER,
+        request.GET.get("cursor"),
+        EVENTS_PER_PAGE,
+    )
+    lines = [line_for(event, run) for event in found.items]
+    context = {"run": run, "page": found, "lines": lines, "is_full": is_full}
+    return render(request, "runs/history.html", context)
