@@ -11,9 +11,7 @@ from approvals.notifications.outcomes import Outcome, Result
 from approvals.notifications.wording import Card, Fact
 
 MOST_LISTED = 25
-FOOTER = (
-    "Sent by Oversight. Links only open a page: nothing is decided until you sign in and do so."
-)
+FOOTER = "Sent by Oversight. Links only open a page: deciding takes a sign-in."
 CLAIM = "The agent's own explanation"
 
 _TONES = {  # text, background

@@ -106,7 +106,8 @@ def digest_of(many: Sequence[JsonObject], home: str) -> Card:
         link="Open Oversight",
         facts=tuple((label, f"{count:,}") for label, count in labels.most_common())
         * (len(labels) > 1),
-        items=cards,
+        # Only the first are listed, and a lone escalation must not drown among requests.
+        items=tuple(sorted(cards, key=lambda card: labels[card.label])),
     )
 
 

@@ -7,7 +7,7 @@ from approvals.catalog.wording import shortened
 from approvals.notifications.news import instant, news_of
 from approvals.saga.messages import is_claimable, message_for
 from approvals.saga.state import Escalation, Run, Step
-from approvals.saga.values import Json, JsonObject
+from approvals.saga.values import Json, JsonObject, leaves
 from approvals.saga.voting import approvals_missing
 from approvals.selectors.addresses import run_url, step_url
 from approvals.selectors.audiences import Topic, unmet_holds
@@ -50,7 +50,7 @@ def _run(run: Run) -> dict[str, Json]:
 def _step(run: Run, step: Step) -> JsonObject:
     seen = masked_step(step)
     shows_amount = step.amount is not None and not any(
-        step.args.get(name) == step.amount for name in step.sensitive
+        leaf == step.amount for name in step.sensitive for _, leaf in leaves(step.args.get(name))
     )
     return {
         "key": step.key,

@@ -4,7 +4,10 @@ import logging
 import threading
 import time
 from collections import defaultdict
+from collections.abc import Callable
 from datetime import datetime, timedelta
+from functools import partial
+from uuid import UUID
 
 from django.utils import timezone
 
@@ -24,7 +27,7 @@ logger = logging.getLogger(__name__)
 
 TICK_SECONDS = 0.25
 FAREWELL_SECONDS = 3  # A try that takes longer is left to its lease.
-MOST_REMINDERS_AT_ONCE = 200
+MOST_AT_ONCE = 100  # reminders or flags between two looks for due notifications
 # A change can commit some time after the moment that it carries.
 LOOK_BACK, LOOK_AT_ALL_EVERY = timedelta(seconds=5), timedelta(minutes=5)
 
@@ -47,14 +50,21 @@ def deliver_one(channel: str) -> bool:
 
 
 def send_reminders() -> None:
-    for reminder in due_reminders(timezone.now(), MOST_REMINDERS_AT_ONCE):
-        try:
-            reminders.reminder_send(reminder)
-        except DATABASE_TROUBLE:
-            raise
-        except Exception:
-            logger.exception("A reminder for run %s failed", reminder.run_id)
+    for reminder in due_reminders(timezone.now(), MOST_AT_ONCE):
+        if not _succeeds(partial(reminders.reminder_send, reminder), reminder.run_id):
             reminders.reminder_put_off(reminder, timezone.now())
+
+
+def _succeeds(task: Callable[[], None], run_id: UUID) -> bool:
+    """A run that raises must not keep the others' news from going out."""
+    try:
+        task()
+    except DATABASE_TROUBLE:
+        raise
+    except Exception:
+        logger.exception("Notifying about run %s failed", run_id)
+        return False
+    return True
 
 
 class ApproverWatch:
@@ -69,8 +79,11 @@ class ApproverWatch:
         since: datetime | None = self._looked_at - LOOK_BACK
         if set(people) != self._people or now > self._looked_at_all + LOOK_AT_ALL_EVERY:
             since = None
+        flagged = 0
         for run_id, key in requests_without_approver(people, since):
-            reminders.step_flag_no_approver(run_id, key)
+            flagged += _succeeds(partial(reminders.step_flag_no_approver, run_id, key), run_id)
+            if flagged == MOST_AT_ONCE:
+                return
         self._people, self._looked_at = set(people), now
         self._looked_at_all = self._looked_at_all if since else now
 

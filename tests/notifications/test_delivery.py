@@ -176,6 +176,15 @@ def test_a_burst_becomes_a_digest_except_for_webhooks(site, shop, post, receiver
     assert post.mails[-1][1] == "Approval needed"
 
 
+def test_a_digest_lists_its_rarest_news_first(site, shop, post):
+    post.notify(mail(to=DESK), mail("escalation.opened", DESK))
+    start(site, 31)
+    site.agent.start(title="Order 77").do("escalate", reason="Which card?")
+    post.wait("2m")
+    listed = [line for line in shop.mailbox[-1]["text"].splitlines() if line.startswith("- ")]
+    assert listed[0] == "- An agent has a question: Order 77"
+
+
 def test_a_digest_is_retried_as_a_whole(site, shop, post):
     post.notify(mail(to=DESK))
     start(site, 8)
