@@ -1,0 +1,21 @@
+# The catalog of the README's first run: one email, through a mail server on this machine.
+version: 1
+
+connections:
+  mail: {type: smtp, host: 127.0.0.1, port: 2525, tls: none, from: shop@example.com}
+
+actions:
+  send_receipt:
+    title: Email the receipt for order ${args.order_id}
+    effect: irreversible        # so a person must approve it
+    args:
+      type: object
+      required: [order_id, to, text]
+      properties:
+        order_id: {type: string}
+        to: {type: string, format: email}
+        text: {type: string}
+    identity: [order_id]        # one receipt per order, however often an agent asks
+    free_text: [text]           # other wording does not make it another request
+    connection: mail
+    message: {to: "${args.to}", subject: "Your order ${args.order_id}", text: "${args.text}"}
