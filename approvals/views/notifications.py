@@ -1,5 +1,3 @@
-from uuid import UUID
-
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -65,11 +63,11 @@ def send_again(
 
 
 @page
-def nudge(request: HttpRequest, person: Actor, run_id: UUID, key: str) -> HttpResponse:
+def nudge(request: HttpRequest, person: Actor, run_id: str, key: str) -> HttpResponse:
     if request.method == "POST":
         try:
             told = step_nudge(person, run_id, key, request.POST.get("note", ""))
             messages.success(request, f"A nudge is on its way to {', '.join(told)}.")
         except (Conflict, TooMany) as refusal:
             messages.error(request, refusal.message)
-    return redirect(way_back(request, "/"))
+    return redirect(way_back(request, reverse("step", args=[run_id, key])))

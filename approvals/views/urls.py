@@ -30,7 +30,6 @@ urlpatterns = [
         notifications.send_again,
         name="delivery-send-again",
     ),
-    path("runs/<uuid:run_id>/steps/<str:key>/nudge", notifications.nudge, name="step-nudge"),
     path("approvals", queue.queue, name="approvals"),
     path("approvals/updates", queue.updates, name="approval-updates"),
     path("approvals/bulk", bulk.bulk, name="approvals-bulk"),
@@ -47,6 +46,7 @@ urlpatterns = [
     path(f"{STEP}/decide", steps.decide, name="step-decide"),
     path(f"{STEP}/edit", steps.edit, name="step-edit"),
     path(f"{STEP}/preview", steps.preview, name="step-preview"),
+    path(f"{STEP}/nudge", notifications.nudge, name="step-nudge"),
     path(f"{STEP}/check", step_remedies.check, name="step-check"),
     path(f"{STEP}/resolve", step_remedies.resolve, name="step-resolve"),
     *(

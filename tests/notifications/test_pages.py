@@ -43,8 +43,10 @@ def test_a_nudge_says_who_is_told_and_a_second_one_says_to_wait(site, post):
     post.notify(mail())
     run, support = site.agent.start(charge()), Visitor("sam")
     path = f"/runs/{run.id}/steps/charge/nudge"
-    assert "on its way to olga@example.com, mia@example.com" in support.post(path, back=PATH)
-    assert "sam has just nudged the approvers" in support.post(path, back=PATH)
+    assert f'action="{path}"' in support.get(path.removesuffix("/nudge")).html
+    assert "on its way to olga@example.com, mia@example.com" in support.post(path)
+    assert "sam has just nudged the approvers" in support.post(path)
+    assert "sam nudged the approvers" in support.get(f"/runs/{run.id}/history")
 
 
 def test_the_log_costs_the_same_queries_however_long_it_is(site, post):

@@ -53,6 +53,7 @@ SENTENCES = {
     "approval.expired": "Nobody decided before the deadline",
     "approval.handed_over": "Handed over to {group}",
     "approval.no_approver": "Too few people could approve",
+    "approval.nudged": "{by} nudged the approvers",
     "approval.preview_requested": "{by} asked the provider for a preview",
     "escalation.opened": "Escalated: {kind}",
     "escalation.closed": "{by} closed the escalation: {kind}",
