@@ -102,4 +102,4 @@ class RunFilters(Filters):
 
 
 def _start_of(day: date | None) -> datetime | None:
-    return day and datetime.combine(day, time.min, timezone.get_current_timezone())
+    return datetime.combine(day, time.min, timezone.get_current_timezone()) if day else None

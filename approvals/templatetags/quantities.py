@@ -59,7 +59,7 @@ def duration(length: timedelta) -> str:
     seconds = int(length.total_seconds())
     if seconds < 1:
         return f"{max(0, length // timedelta(milliseconds=1))} ms"
-    parts = []
+    parts: list[tuple[int, str]] = []
     for unit, size in UNITS:
         count, seconds = divmod(seconds, size)
         if count or parts:

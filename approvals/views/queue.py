@@ -16,8 +16,10 @@ from approvals.forms.filters import QueueFilters
 from approvals.saga.actors import Actor
 from approvals.saga.voting import APPROVE, approvals_missing, deciding_holds
 from approvals.selectors import lists
+from approvals.selectors.masking import step_as_seen_by
 from approvals.selectors.paging import Page, paginate
 from approvals.selectors.queues import steps_by_id
+from approvals.selectors.states import step_state
 from approvals.services.presence import presence_exchange
 from approvals.views.pages import page
 from approvals.views.presenting.reviews import Rights, rights_of, warnings_for
@@ -35,6 +37,10 @@ class Row:
     @property
     def rights(self) -> Rights:
         return rights_of(self.person, self.step, self.step.run.requested_by)
+
+    @property
+    def recipients(self) -> tuple[str, ...]:
+        return step_as_seen_by(self.person, step_state(self.step)).recipients
 
     @property
     def warnings(self) -> list[str]:
@@ -59,7 +65,7 @@ def queue(request: HttpRequest, person: Actor) -> HttpResponse:
     waiting = _page_of(request, filters)
     item_id, decided_id = _id_in(request, "item"), _id_in(request, "decided")
     named = steps_by_id(filter(None, [item_id, decided_id]))
-    chosen, decided = item_id and named.get(item_id), decided_id and named.get(decided_id)
+    chosen, decided = (named.get(one) if one else None for one in (item_id, decided_id))
     item = chosen or _next_after(decided, waiting.items)
     onlookers = presence_exchange(person, chosen.id if chosen else None)
     context: dict[str, Any] = {

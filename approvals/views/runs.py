@@ -29,7 +29,7 @@ def run_list(request: HttpRequest, person: Actor) -> HttpResponse:
 def run_page(request: HttpRequest, person: Actor, run_id: str) -> HttpResponse:
     if is_poll(request):
         versions = run_versions([str(parse_id(run_id, "run"))]).values()
-        if request.GET.get("version") in map(str, versions):
+        if request.GET.get("version", "") in map(str, versions):
             return render(request, "shell/pulse.html")
     state, version = read_run(run_id, person)
     run = ShownRun(state, person)

@@ -97,7 +97,9 @@ def edit(request: HttpRequest, person: Actor, run_id: str, key: str) -> HttpResp
     step, posted = shown_step(person, run_id, key), request.method == "POST"
     state = step.state
     if state.status != StepStatus.NEEDS_APPROVAL:
-        raise Conflict("This step no longer waits for approval, so it cannot be edited.")
+        by = step.rejecter or " and ".join(step.approvers)
+        why = f"{by} decided this first" if by else "This step does not wait for approval"
+        raise Conflict(f"{why}, so it cannot be edited.")
     if not Review(step).rights.edit:
         raise Forbidden("Only its approvers can edit a step, and only before it was ever sent.")
     action, back = pinned_action(state), way_back(request, step.url)

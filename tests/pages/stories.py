@@ -25,7 +25,6 @@ CATALOG = {
         "context": [{"name": "Order", **ORDER, "facts": {"Status": "result.status"}}],
         "preview": ORDER,
     },
-    "pay_out": {"lookup": None},
 }
 TRICKY_BODY = (
     "Dear customer,\n\n<script>document.title = 'ran'</script><b>Pay\u200b now</b> at "
@@ -64,7 +63,7 @@ def busy_day(site, shop):
     start("completed", "Fulfil order 1001", *order("1001"), approve=both, **fulfil("1001"))
     shop.faults.decline("POST /shipments")
     start("undone", "Fulfil order 1002", *order("1002", 12950), approve=["charge"])
-    shop.faults.drop("POST /payouts", committed=True)
+    shop.faults.drop("POST /payouts")
     start("unknown", "Pay the supplier", payout("1003", 42000), email("1003"), approve=["payout"])
     shop.faults.fail_notification()
     start("partial", "Damaged parcel, order 1004", ticket("1004"))

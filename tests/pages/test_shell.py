@@ -92,7 +92,7 @@ def test_a_hidden_character_is_replaced_by_a_mark(hidden):
 
 
 def test_ordinary_text_in_any_script_gets_no_mark():
-    text = "Grüße\r\n\tעברית 你好 ❤️"
+    text = "Grüße\r\n\tשלמה 你好 ❤️"
     assert rendered("{{ text|marked }}", text=text) == f"<bdi>{text}</bdi>"
 
 

@@ -1,4 +1,4 @@
-"""An HTML mail as plain text: nothing loads, nothing is styled away, and links show their address."""
+"""An HTML mail as text: nothing loads, nothing is styled away, and links show their address."""
 
 import re
 from contextlib import suppress

@@ -59,7 +59,7 @@ class ShownStep:
     @property
     def undo(self) -> "ShownStep | None":
         undo = self.run.state.remedy_of(self.state, Purpose.UNDO)
-        return undo and self.run.by_key[undo.key]
+        return self.run.by_key[undo.key] if undo else None
 
     @property
     def is_finished_undo(self) -> bool:
@@ -67,9 +67,12 @@ class ShownStep:
 
     @property
     def detail(self) -> str:
-        """Left out where the page links to the undo or the completion instead."""
-        says_key = self.state.detail.startswith(("Undone by step ", "Completed by step "))
-        return "" if says_key else self.state.detail or self.state.over_budget
+        """A success needs no explaining, unless a person and not the provider vouched for it."""
+        step = self.state
+        went_well = step.status in (StepStatus.SUCCEEDED, StepStatus.COMPENSATED)
+        if went_well and not step.detail.startswith("Resolved by "):
+            return ""
+        return step.detail or step.over_budget
 
     @property
     def took(self) -> timedelta | None:
