@@ -58,7 +58,8 @@ prepare() {
         rm -rf "$venv"
     fi
     echo "Installing $1 into $venv" >&2
-    install_with_uv "$root/$1" >&2 || install_with_pip "$root/$1" >&2 ||
+    # From the top of the checkout, because a requirement may be a folder in it.
+    (cd "$root" && { install_with_uv "$root/$1" || install_with_pip "$root/$1"; }) >&2 ||
         fail "Could not install $1. Check the network, or your package index settings."
     cp "$root/$1" "$installed"
 }

@@ -1,0 +1,66 @@
+"""Connects an agent to Oversight. Importing it loads no agent framework."""
+
+from oversight_client.client import AsyncOversight, Oversight
+from oversight_client.errors import (
+    ApiError,
+    BadWebhook,
+    Conflict,
+    Failed,
+    Forbidden,
+    Incomplete,
+    Invalid,
+    Misconfigured,
+    NotFound,
+    NothingHappened,
+    OutcomeUnknown,
+    OversightError,
+    PartlyHappened,
+    Pending,
+    Rejected,
+    ResultUnavailable,
+    StepError,
+    Unauthenticated,
+    Unavailable,
+    Undone,
+)
+from oversight_client.models import Action, Budget, DryRun, Escalation, Run, Step, StepRequest
+from oversight_client.performing import current_step
+from oversight_client.runs import AsyncRunHandle, RunHandle
+from oversight_client.webhooks import Webhook, verify_webhook
+
+__all__ = [
+    "Action",
+    "ApiError",
+    "AsyncOversight",
+    "AsyncRunHandle",
+    "BadWebhook",
+    "Budget",
+    "Conflict",
+    "DryRun",
+    "Escalation",
+    "Failed",
+    "Forbidden",
+    "Incomplete",
+    "Invalid",
+    "Misconfigured",
+    "NotFound",
+    "NothingHappened",
+    "OutcomeUnknown",
+    "Oversight",
+    "OversightError",
+    "PartlyHappened",
+    "Pending",
+    "Rejected",
+    "ResultUnavailable",
+    "Run",
+    "RunHandle",
+    "Step",
+    "StepError",
+    "StepRequest",
+    "Unauthenticated",
+    "Unavailable",
+    "Undone",
+    "Webhook",
+    "current_step",
+    "verify_webhook",
+]

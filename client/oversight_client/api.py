@@ -1,0 +1,199 @@
+"""The agent's side of the HTTP API, one method for each call."""
+
+import time
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from typing import Any, TypeVar, Unpack
+from urllib.parse import quote
+
+from oversight_client import keys
+from oversight_client.errors import Invalid, Unavailable
+from oversight_client.models import (
+    STEPS_VERIFIED,
+    WORKING,
+    Action,
+    Actions,
+    Changes,
+    DryRun,
+    Run,
+    RunOptions,
+    Step,
+    StepRequest,
+    Stop,
+    Verdict,
+)
+from oversight_client.modes import Mode
+from oversight_client.transport import Transport
+from oversight_client.values import to_json
+
+T = TypeVar("T")
+
+# Below the minute after which many proxies give up on a quiet request.
+LONGEST_HOLD_SECONDS = 25.0
+
+
+class Pace:
+    """Keeps a loop from spinning when its requests come back at once."""
+
+    def __init__(self, mode: Mode, longest_gap: float = 2.0) -> None:
+        self._mode, self._longest_gap = mode, longest_gap
+        self._gap, self._next = 0.05, 0.0
+
+    async def turn(self, deadline: float) -> None:
+        if (early := min(self._next, deadline) - time.monotonic()) > 0:
+            await self._mode.sleep(early)
+            self._gap = min(self._gap * 2, self._longest_gap)
+        self._next = time.monotonic() + self._gap
+
+
+class Api:
+    def __init__(self, transport: Transport) -> None:
+        self.transport = transport
+        self._request = transport.request
+        self._actions: dict[str, Action] = {}
+
+    async def start_run(
+        self, key: str, steps: Sequence[StepRequest] = (), **options: Unpack[RunOptions]
+    ) -> Run:
+        """With steps the run is planned. Without, it is open, and its task is `steps_verified`."""
+        task = {} if steps else {"task": STEPS_VERIFIED}
+        body = {"key": key, "steps": steps, **task, **options}
+        return await self._request(Run, "POST", "/runs", body)
+
+    async def dry_run(
+        self, key: str, steps: Sequence[StepRequest], **options: Unpack[RunOptions]
+    ) -> DryRun:
+        """A plan's order, gates and requests. Nothing is stored or sent."""
+        body = {"key": key, "steps": steps, **options, "dry_run": True}
+        return await self._request(DryRun, "POST", "/runs", body)
+
+    async def get_run(self, run_id: str, *, wait: float = 0) -> Run:
+        """With `wait`, up to that many seconds pass for the run to halt or end."""
+        return await self.poll(
+            lambda hold: self._request(Run, "GET", path_of(run_id), wait=hold),
+            lambda run: run.status not in WORKING,
+            wait,
+        )
+
+    async def add_step(
+        self,
+        run_id: str,
+        action: str,
+        args: Mapping[str, Any] | None = None,
+        *,
+        key: str | None = None,
+        reason: str = "",
+        after: Sequence[str] | None = None,
+    ) -> Step:
+        """Without a key, one is derived from the arguments that are not free text."""
+        args = to_json(args or {})
+        key = key or keys.step_key(await self._action(action), args)
+        body = {"action": action, "args": args, "key": key, "reason": reason, "after": after}
+        return await self._request(Step, "POST", f"{path_of(run_id)}/steps", body)
+
+    async def get_step(self, run_id: str, key: str, *, wait: float = 0) -> Step:
+        """With `wait`, up to that many seconds pass for it to be settled, unknown or claimable."""
+        return await self.poll(
+            lambda hold: self._request(Step, "GET", path_of(run_id, key), wait=hold),
+            lambda step: step.claimable or not step.pending,
+            wait,
+        )
+
+    async def changes(self, cursor: str = "", *, status: str = "", limit: int = 100) -> Changes:
+        """This agent's steps as they change. Go on from `next`, and stop at empty `items`."""
+        query = {"cursor": cursor, "status": status, "limit": limit}
+        return await self._request(Changes, "GET", "/steps", None, **query)
+
+    async def claim(self, run_id: str, key: str, claim_id: str) -> Step:
+        """`claim_id` must be random and never stored: whoever repeats it is granted the step."""
+        return await self._on_step(run_id, key, "claim", claim_id=claim_id)
+
+    async def report(
+        self,
+        run_id: str,
+        key: str,
+        claim_id: str,
+        outcome: Verdict,
+        *,
+        identifiers: Mapping[str, Any] | None = None,
+        result: Any = None,
+        done: Any = None,
+        not_done: Any = None,
+        error: str = "",
+    ) -> Step:
+        told = {"identifiers": identifiers, "result": result, "done": done, "not_done": not_done}
+        return await self._on_step(
+            run_id, key, "report", claim_id=claim_id, outcome=outcome, error=error, **told
+        )
+
+    async def undo(self, run_id: str, key: str, note: str = "") -> Step:
+        """Ask for a step to be undone. Returns the step that undoes it."""
+        target = await self._on_step(run_id, key, "undo", note=note)
+        return await self.get_step(run_id, f"undo:{target.key}")
+
+    async def complete(self, run_id: str, key: str, note: str = "") -> Step:
+        """Ask for the rest of a partial step. Returns the step that completes it."""
+        target = await self._on_step(run_id, key, "complete", note=note)
+        return await self.get_step(run_id, f"complete:{target.key}")
+
+    async def cancel(self, run_id: str, key: str, note: str = "") -> Step:
+        """Withdraw a step that has not been sent."""
+        return await self._on_step(run_id, key, "cancel", note=note)
+
+    async def escalate(
+        self, run_id: str, reason: str, options: Sequence[str] = (), *, key: str = ""
+    ) -> Run:
+        """Ask a person. The run halts until they answer."""
+        body = {"reason": reason, "options": options, "key": key}
+        return await self._request(Run, "POST", f"{path_of(run_id)}/escalate", body)
+
+    async def finish(self, run_id: str, stop: Stop = "done") -> Run:
+        """Say that no more steps will come. The task's checks decide how the run ends."""
+        return await self._request(Run, "POST", f"{path_of(run_id)}/finish", {"stop": stop})
+
+    async def actions(self) -> list[Action]:
+        """What this agent may call."""
+        found = (await self._request(Actions, "GET", "/actions")).items
+        self._actions = {action.name: action for action in found}
+        return found
+
+    async def declare(self, name: str, declaration: Mapping[str, Any]) -> Action:
+        """Declare an action that this agent performs itself."""
+        return await self._request(Action, "PUT", f"/actions/{_segment(name)}", declaration)
+
+    async def poll(
+        self, ask: Callable[[float], Awaitable[T]], is_awaited: Callable[[T], bool], wait: float
+    ) -> T:
+        """Ask until the reply is the awaited one or the time is up, through any outage."""
+        deadline, pace = time.monotonic() + wait, Pace(self.transport.mode)
+        while True:
+            await pace.turn(deadline)
+            hold = round(max(0.0, min(deadline - time.monotonic(), LONGEST_HOLD_SECONDS)), 2)
+            try:
+                reply = await ask(hold)
+            except Unavailable:
+                if time.monotonic() >= deadline:
+                    raise
+                continue
+            if is_awaited(reply) or time.monotonic() >= deadline:
+                return reply
+
+    async def _on_step(self, run_id: str, key: str, verb: str, **body: Any) -> Step:
+        return await self._request(Step, "POST", f"{path_of(run_id, key)}/{verb}", body)
+
+    async def _action(self, name: str) -> Action:
+        if name not in self._actions:
+            await self.actions()
+        # The server has the better words for an action that is missing or forbidden.
+        return self._actions.get(name) or Action(name=name)
+
+
+def path_of(run_id: str, step_key: str | None = None) -> str:
+    run = f"/runs/{_segment(run_id)}"
+    return run if step_key is None else f"{run}/steps/{_segment(step_key)}"
+
+
+def _segment(text: str) -> str:
+    text = str(text)
+    if not text.strip(".") or "/" in text:
+        raise Invalid(422, "invalid", f"{text!r} is not an id, a key or a name.")
+    return quote(text, safe=":", errors="replace")

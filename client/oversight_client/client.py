@@ -1,0 +1,162 @@
+"""`Oversight` and its twin `AsyncOversight`."""
+
+import inspect
+import ssl
+from collections.abc import Callable, Collection, Mapping
+from functools import wraps
+from typing import Any, Self, TypeVar, Unpack, cast
+
+from oversight_client.api import Api
+from oversight_client.errors import Misconfigured, ResultUnavailable
+from oversight_client.gates import GATE_ATTRIBUTE, Gate, GateOptions
+from oversight_client.models import RunOptions, Step
+from oversight_client.modes import blocking, drive
+from oversight_client.performing import Performer
+from oversight_client.reports import is_omitted
+from oversight_client.runs import AsyncRunHandle, RunHandle
+from oversight_client.session import Session, current_block
+from oversight_client.signatures import Signature
+from oversight_client.transport import Settings
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+class Client:
+    """`url` and `key` default to OVERSIGHT_URL and OVERSIGHT_KEY.
+
+    `wait` is how many seconds a call waits for a person. `attempts` and `timeout` bound each
+    request. `tls` is for a private certificate authority.
+    """
+
+    def __init__(
+        self,
+        url: str | None = None,
+        key: str | None = None,
+        *,
+        wait: float = 600,
+        attempts: int = Settings.attempts,
+        timeout: float = Settings.timeout,
+        tls: ssl.SSLContext | None = None,
+    ) -> None:
+        self.session = Session(Settings(url, key, attempts, timeout), wait, tls)
+        self._connect()
+
+    def _connect(self) -> None:
+        """Give a subclass the session's API in its own mode."""
+
+    def gate(
+        self,
+        function: None = None,
+        /,
+        *,
+        ignore: Collection[str] = (),
+        **options: Unpack[GateOptions],
+    ) -> Callable[[Function], Function]:
+        """Make a plain or async function wait for approval, run once, and replay afterwards."""
+        if function is not None:
+            raise Misconfigured("Write @oversight.gate(identity=[...]), with its parentheses.")
+
+        def decorate(function: Function) -> Function:
+            gate = Gate.for_function(function, options, ignore)
+            self.session.register(gate)
+
+            def call(*args: Any, **kwargs: Any) -> Any:
+                return drive(self._call(self.session.blocking, gate, args, kwargs))
+
+            async def call_async(*args: Any, **kwargs: Any) -> Any:
+                return await self._call(self.session.awaiting, gate, args, kwargs)
+
+            gated = wraps(function)(call_async if inspect.iscoroutinefunction(function) else call)
+            setattr(gated, GATE_ATTRIBUTE, gate)
+            return cast(Function, gated)
+
+        return decorate
+
+    async def _call(
+        self, api: Api, gate: Gate, args: tuple[Any, ...], kwargs: Mapping[str, Any]
+    ) -> Any:
+        signature, block = cast(Signature, gate.signature), current_block.get()
+        shown, ignored = signature.split(args, kwargs)
+        performer = Performer(gate, lambda approved: signature.bind(approved, ignored))
+        wait = block.wait if block else None
+        if wait is None:
+            wait = gate.options.get("wait", self.session.wait)
+        outcome = await self.session.call(api, await gate.action(api), shown, performer, wait)
+        step = outcome.require_success()
+        returned_here = outcome.performed and outcome.error is None
+        return outcome.value if returned_here else _replayed(step, signature)
+
+
+class AsyncOversight(Client, Api):
+    def _connect(self) -> None:
+        Api.__init__(self, self.session.awaiting.transport)
+
+    def run(
+        self, key: str, *, wait: float | None = None, **options: Unpack[RunOptions]
+    ) -> AsyncRunHandle:
+        """For `async with`. The same key again goes on with the same run."""
+        return AsyncRunHandle(self.session, self, key, options, wait)
+
+    async def work(self) -> list[Step]:
+        """Perform the cleared calls and undos that this process has functions for."""
+        return await self.session.work(self)
+
+    async def close(self) -> None:
+        await self.transport.mode.call(self.session.close)
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *exception: object) -> None:
+        await self.close()
+
+
+class Oversight(Client):
+    def _connect(self) -> None:
+        self._twin = self.session.blocking
+
+    def run(
+        self, key: str, *, wait: float | None = None, **options: Unpack[RunOptions]
+    ) -> RunHandle:
+        """For `with`. The same key again goes on with the same run."""
+        return RunHandle(AsyncRunHandle(self.session, self._twin, key, options, wait))
+
+    def work(self) -> list[Step]:
+        """Perform the cleared calls and undos that this process has functions for."""
+        return drive(self.session.work(self._twin))
+
+    def close(self) -> None:
+        self.session.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    start_run = blocking(Api.start_run)
+    dry_run = blocking(Api.dry_run)
+    get_run = blocking(Api.get_run)
+    add_step = blocking(Api.add_step)
+    get_step = blocking(Api.get_step)
+    changes = blocking(Api.changes)
+    claim = blocking(Api.claim)
+    report = blocking(Api.report)
+    undo = blocking(Api.undo)
+    complete = blocking(Api.complete)
+    cancel = blocking(Api.cancel)
+    escalate = blocking(Api.escalate)
+    finish = blocking(Api.finish)
+    actions = blocking(Api.actions)
+    declare = blocking(Api.declare)
+
+
+def _replayed(step: Step, signature: Signature) -> Any:
+    if is_omitted(step.result):
+        raise ResultUnavailable(step)
+    try:
+        return signature.result.load(step.result)
+    except ValueError as error:
+        if step.result is None:  # A person or a lookup settled the step.
+            raise ResultUnavailable(step) from error
+        return step.result

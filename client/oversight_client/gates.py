@@ -1,0 +1,162 @@
+"""An action that the agent performs itself, and its declaration."""
+
+import inspect
+from collections.abc import Callable, Collection, Mapping, Sequence
+from datetime import timedelta
+from typing import Any, Required, TypedDict
+
+from oversight_client.api import Api
+from oversight_client.errors import ApiError, Misconfigured
+from oversight_client.models import Action
+from oversight_client.schemas import portable
+from oversight_client.signatures import Signature
+
+Duration = str | float | timedelta
+GATE_ATTRIBUTE = "__oversight_gate__"
+REMEDIES = ("undo", "complete")
+MAX_DESCRIPTION = 4000
+
+
+class GateOptions(TypedDict, total=False):
+    identity: Required[Sequence[str]]
+    free_text: Sequence[str]
+    sensitive: Sequence[str]
+    name: str
+    title: str
+    description: str
+    money: tuple[str, str]
+    follows: Sequence[str]
+    identifiers: Sequence[str]
+    undo: Callable[..., Any] | str
+    undo_args: Mapping[str, Any]
+    complete: Callable[..., Any] | str
+    complete_args: Mapping[str, Any]
+    safe_errors: tuple[type[Exception], ...]
+    lease: Duration
+    claim_within: Duration
+    duplicate_window: Duration
+    wait: float
+
+
+class Gate:
+    """`signature` is set when the client itself can call the function, as `work()` does."""
+
+    def __init__(
+        self,
+        name: str,
+        description: str,
+        arguments: Collection[str],
+        schema: Callable[[], Mapping[str, Any]],
+        options: GateOptions,
+        signature: Signature | None = None,
+    ) -> None:
+        self.name = options.get("name", name)
+        self.options, self.signature = options, signature
+        self._description = options.get("description", description)[:MAX_DESCRIPTION]
+        self._arguments, self._schema = arguments, schema
+        self._given: dict[str, Any] = {**options}
+        self._declared: dict[tuple[str, str], Action] = {}
+        self._check_options()
+        named = {kind: self._given.get(kind) for kind in REMEDIES}
+        self.remedies = {kind: gate_of(one) for kind, one in named.items() if callable(one)}
+        self.identifier_names = list(options.get("identifiers", ()))
+        self._remedy_calls = {kind: self._remedy_call(kind) for kind in REMEDIES if named[kind]}
+
+    @classmethod
+    def for_function(
+        cls, function: Callable[..., Any], options: GateOptions, ignore: Collection[str] = ()
+    ) -> "Gate":
+        signature = Signature(function, ignore)
+        description = inspect.getdoc(function) or ""
+        return cls(
+            signature.name, description, signature.shown, signature.schema, options, signature
+        )
+
+    async def action(self, api: Api) -> Action:
+        """Declared on first use. An agent-executed catalog action of this name wins."""
+        address = api.transport.settings.address()
+        if address not in self._declared:
+            for remedy in self.remedies.values():
+                await remedy.action(api)
+            self._declared[address] = await self._declare(api)
+        return self._declared[address]
+
+    async def _declare(self, api: Api) -> Action:
+        try:
+            return await api.declare(self.name, self._declaration())
+        except ApiError as refusal:
+            if refusal.code in ("shadows_catalog", "may_not_declare"):
+                for action in await api.actions():
+                    if action.name == self.name and action.executor == "agent":
+                        return action
+            if refusal.status not in (403, 409, 413, 422):
+                raise
+            raise Misconfigured(f"{self.name} cannot be declared. {refusal}") from refusal
+
+    def _declaration(self) -> dict[str, Any]:
+        given = self._given
+        body = {
+            "description": self._description or None,
+            "args": portable(dict(self._schema())),
+            "effect": "compensable" if "undo" in self._remedy_calls else "irreversible",
+            **self._remedy_calls,
+        }
+        for name in ("title", "identity", "free_text", "sensitive", "follows"):
+            body[name] = given.get(name)
+        for name in ("lease", "claim_within", "duplicate_window"):
+            body[name] = _duration(given[name]) if name in given else None
+        if "money" in given:
+            amount, currency = given["money"]
+            currency = f"args.{currency}" if currency in self._arguments else currency
+            body["money"] = {"amount": f"args.{amount}", "currency": currency}
+        return body
+
+    def _remedy_call(self, kind: str) -> dict[str, Any]:
+        remedy, args = self.remedies.get(kind), self._given.get(f"{kind}_args")
+        if remedy is None or remedy.signature is None:
+            if args is None:
+                raise Misconfigured(f"{self.name}: an {kind} given by name needs {kind}_args.")
+            return {"action": self._given[kind], "args": args}
+        if args is None:
+            args = {}
+            for name, parameter in remedy.signature.shown.items():
+                if name in self._arguments:
+                    args[name] = f"${{args.{name}}}"
+                elif name in ("result", "done", "not_done"):
+                    args[name] = f"${{{name}}}"
+                elif parameter.default is parameter.empty or name in self.identifier_names:
+                    args[name] = f"${{identifiers.{name}}}"
+                    self.identifier_names.append(name)
+        return {"action": remedy.name, "args": args}
+
+    def _check_options(self) -> None:
+        given = self._given
+        if unknown := sorted(given.keys() - GateOptions.__annotations__.keys()):
+            raise Misconfigured(f"{self.name}: a gate has no option {unknown[0]}.")
+        if "identity" not in given:
+            raise Misconfigured(
+                f"{self.name} needs `identity`: the arguments that make two calls the same."
+            )
+        for option in ("identity", "free_text", "sensitive", "follows", "identifiers", "money"):
+            if isinstance(given.get(option), str):
+                raise Misconfigured(f"{self.name}: {option} is a list of names, not one text.")
+        named = {name: given.get(name, ()) for name in ("identity", "free_text", "sensitive")}
+        for option, names in {**named, "money": given.get("money", ())[:1]}.items():
+            if unknown := [name for name in names if name not in self._arguments]:
+                raise Misconfigured(
+                    f"{option}: {self.name} has no argument {unknown[0]}. "
+                    f"It has: {', '.join(self._arguments) or 'none'}."
+                )
+
+
+def gate_of(function: Callable[..., Any]) -> Gate:
+    """A gated function's gate. A plain function gets one whose identity is all its arguments."""
+    gate: Gate | None = getattr(function, GATE_ATTRIBUTE, None)
+    return gate or Gate.for_function(function, {"identity": [*Signature(function, ()).shown]})
+
+
+def _duration(value: Duration) -> str:
+    if isinstance(value, str):
+        return value
+    seconds = value.total_seconds() if isinstance(value, timedelta) else value
+    return f"{round(seconds * 1000)}ms"

@@ -1,0 +1,193 @@
+"""What the API takes and returns.
+
+Statuses are plain text and unknown fields are kept, so a later server breaks nothing.
+"""
+
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+from typing import Any, Literal, Required, TypedDict
+
+from pydantic import BaseModel, ConfigDict
+
+Stop = Literal["done", "budget"]
+Verdict = Literal["succeeded", "accepted", "partial", "failed", "unknown"]
+
+SETTLED = frozenset(
+    {"succeeded", "partial", "compensated", "failed", "rejected", "expired", "cancelled"}
+)
+WORKING = frozenset({"running", "compensating"})
+HALTED = frozenset({"escalated", "stopped_on_budget"})
+ENDED = frozenset({"completed", "compensated", "cancelled", "marked_done"})
+STEPS_VERIFIED = "steps_verified"
+
+
+class Budget(TypedDict, total=False):
+    steps: int
+    time: str
+    spend: Mapping[str, int]
+
+
+class RunOptions(TypedDict, total=False):
+    title: str
+    task: str | None
+    input: Mapping[str, Any]
+    on_failure: Literal["compensate", "escalate", "continue"]
+    budget: Budget
+    requested_by: str
+    participants: Sequence[str]
+    metadata: Mapping[str, Any]
+
+
+class StepRequest(TypedDict, total=False):
+    action: Required[str]
+    args: Mapping[str, Any]
+    key: str
+    reason: str
+    after: Sequence[str]
+
+
+class Model(BaseModel):
+    model_config = ConfigDict(extra="allow", frozen=True, defer_build=True)
+
+
+class Money(Model):
+    amount: int
+    currency: str
+
+
+class Decision(Model):
+    by: str
+    decision: str
+    revision: int
+    note: str = ""
+    at: datetime
+
+
+class Hold(Model):
+    """Why a step needs, or needed, a person."""
+
+    kind: str
+    reason: str = ""
+
+
+class Check(Model):
+    name: str
+    passed: bool
+    detail: str = ""
+
+
+class Step(Model):
+    run_id: str
+    key: str
+    action: str
+    status: str
+    message: str = ""
+    agent: str = ""
+    title: str = ""
+    reason: str = ""
+    url: str = ""
+    executor: str = ""
+    run_status: str = ""
+    claimable: bool = False
+    revision: int = 0
+    args: dict[str, Any] = {}
+    requested_args: dict[str, Any] = {}
+    money: Money | None = None
+    rules: list[str] = []
+    holds: list[Hold] = []
+    decisions: list[Decision] = []
+    idempotency_key: str = ""
+    attempts: int = 0
+    accepted: bool = False
+    business_status: str | None = None
+    requires_follow_up: bool = False
+    identifiers: dict[str, Any] = {}
+    result: Any = None
+    done: Any = None
+    not_done: Any = None
+    detail: str = ""
+    undoes: str | None = None
+    completes: str | None = None
+    created_at: datetime | None = None
+    expires_at: datetime | None = None
+    lease_until: datetime | None = None
+    settled_at: datetime | None = None
+
+    @property
+    def pending(self) -> bool:
+        """Whether its answer is still to come. A status that this client does not know is."""
+        return self.status not in SETTLED and self.status != "unknown"
+
+
+class Escalation(Model):
+    id: str
+    run_id: str = ""
+    kind: str
+    key: str | None = None
+    step: str | None = None
+    reason: str = ""
+    options: list[str] = []
+    open: bool
+    answer: str | None = None
+
+
+class RemainingEffect(Model):
+    step: str
+    identifiers: dict[str, Any] = {}
+    reason: str = ""
+
+
+class Run(Model):
+    id: str
+    key: str
+    status: str
+    title: str = ""
+    url: str = ""
+    task: str | None = None
+    input: dict[str, Any] = {}
+    metadata: dict[str, Any] = {}
+    steps: list[Step] = []
+    checks: list[Check] = []
+    escalations: list[Escalation] = []
+    remaining_effects: list[RemainingEffect] = []
+    created_at: datetime | None = None
+    ended_at: datetime | None = None
+
+
+class DryStep(Model):
+    key: str
+    action: str
+    title: str = ""
+    args: dict[str, Any] = {}
+    gate: str
+    holds: list[Hold] = []
+    denial: str | None = None
+    request: dict[str, Any] | None = None
+
+
+class DryRun(Model):
+    order: list[str]
+    steps: list[DryStep]
+
+
+class Action(Model):
+    name: str
+    description: str = ""
+    effect: str = ""
+    approval: str = ""
+    executor: str = ""
+    declared: bool = False
+    args: dict[str, Any] = {}
+    identity: list[str] = []
+    free_text: list[str] = []
+    undo: str | None = None
+    complete: str | None = None
+
+
+class Changes(Model):
+    items: list[Step]
+    next: str
+
+
+class Actions(Model):
+    items: list[Action]

@@ -1,0 +1,158 @@
+"""Claim, act, report: the only place where a gated function is called."""
+
+import time
+import uuid
+from collections.abc import Callable, Mapping
+from contextvars import ContextVar
+from dataclasses import dataclass
+from typing import Any
+
+from oversight_client.api import Api
+from oversight_client.errors import (
+    ERROR_FOR_STATUS,
+    ApiError,
+    Conflict,
+    Misconfigured,
+    NothingHappened,
+    OversightError,
+    PartlyHappened,
+    Pending,
+)
+from oversight_client.gates import Gate
+from oversight_client.models import Step
+from oversight_client.reports import Outbox, Report, identifiers_in, logger, stored
+from oversight_client.signatures import explained
+from oversight_client.values import ANYTHING
+
+NEVER_STARTED = "The agent lost contact while it claimed the step, and never started it."
+UNREPORTED = {
+    "succeeded": "Done. Do not repeat it.",
+    "failed": "It did not happen.",
+    "partial": "Only part of it happened. Do not repeat it.",
+    "unknown": "It may or may not have happened. Do not repeat it and do not report it as done.",
+}
+
+_current_step: ContextVar[Step] = ContextVar("oversight_step")
+
+
+def current_step() -> Step:
+    """In a gated function: the step being performed. Give its `idempotency_key` to a provider."""
+    if (step := _current_step.get(None)) is None:
+        raise Misconfigured("current_step() works only inside a gated function.")
+    return step
+
+
+@dataclass(frozen=True)
+class Performer:
+    """`bind` turns approved arguments into a call, and has no effect itself.
+
+    `to_store` picks what to keep of the call's value, and `to_identify` the part of that in which
+    identifiers are looked for.
+    """
+
+    gate: Gate
+    bind: Callable[[Mapping[str, Any]], Callable[[], Any]]
+    to_store: Callable[[Any], Any] = lambda value: value
+    to_identify: Callable[[Any], Any] = lambda plain: plain
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """`value` and `error` are the function's own, if it ran in this very call."""
+
+    step: Step
+    performed: bool = False
+    value: Any = None
+    error: Exception | None = None
+
+    def require_success(self) -> Step:
+        if self.step.status != "succeeded":
+            raise ERROR_FOR_STATUS.get(self.step.status, Pending)(self.step) from self.error
+        return self.step
+
+
+async def perform(
+    api: Api, outbox: Outbox, step: Step, performer: Performer, deadline: float
+) -> Outcome | None:
+    """None when the step is not granted."""
+    # Random, and known to this call alone: a resent request is granted again, and nobody else is.
+    claim_id = uuid.uuid4().hex
+    never_started = Report(step, claim_id, "failed", NEVER_STARTED)
+    try:
+        step = await api.poll(
+            lambda _: api.claim(step.run_id, step.key, claim_id),
+            lambda _: True,
+            deadline - time.monotonic(),
+        )
+    except Conflict:
+        return None
+    except ApiError:
+        raise
+    except BaseException:
+        outbox.put(never_started)
+        raise
+    if step.status != "running":
+        # The grant came after its lease, when a person may be doing the work by hand.
+        is_open = step.status == "unknown"
+        return Outcome(await _deliver(api, outbox, never_started) or step) if is_open else None
+
+    report, value, error = await _act(api, outbox, step, claim_id, performer)
+    reported = await _deliver(api, outbox, report)
+    if reported is None:
+        # The catalog's own action may have a verify, which has the last word.
+        is_final = (await performer.gate.action(api)).declared
+        known = {"status": report.outcome, "message": UNREPORTED[report.outcome], **report.facts}
+        reported = step.model_copy(update=known) if is_final else step
+    return Outcome(reported, performed=True, value=value, error=error)
+
+
+async def _act(
+    api: Api, outbox: Outbox, step: Step, claim_id: str, performer: Performer
+) -> tuple[Report, Any, Exception | None]:
+    gate = performer.gate
+    try:
+        call = performer.bind(step.args)
+    except Exception as error:
+        why = f"The approved arguments do not fit the function. {explained(error)}"
+        return Report(step, claim_id, "failed", why), None, error
+
+    token = _current_step.set(step)
+    try:
+        value = await api.transport.mode.call(call)
+    except PartlyHappened as error:
+        facts = {name: stored(getattr(error, name))[1] for name in ("done", "not_done")}
+        facts["identifiers"] = stored(error.identifiers)[0] or {}
+        return Report(step, claim_id, "partial", str(error), facts), None, error
+    except Exception as error:
+        if isinstance(error, (NothingHappened, *gate.options.get("safe_errors", ()))):
+            return Report(step, claim_id, "failed", _described(error)), None, error
+        return Report(step, claim_id, "unknown", _described(error)), None, error
+    except BaseException as interruption:
+        outbox.put(Report(step, claim_id, "unknown", f"Interrupted: {_described(interruption)}"))
+        raise
+    finally:
+        _current_step.reset(token)
+
+    codec = gate.signature.result if gate.signature else ANYTHING
+    plain, result = stored(performer.to_store(value), codec)
+    identifiers = identifiers_in(performer.to_identify(plain), gate.identifier_names)
+    facts = {"result": result, "identifiers": identifiers}
+    return Report(step, claim_id, "succeeded", "", facts), value, None
+
+
+async def _deliver(api: Api, outbox: Outbox, report: Report) -> Step | None:
+    try:
+        return await report.send(api)
+    except OversightError as error:
+        logger.warning("The report on %s is sent again later. %s", report.step.key, error)
+        outbox.put(report)
+        return None
+    except BaseException:
+        outbox.put(report)
+        raise
+
+
+def _described(error: BaseException) -> str:
+    if isinstance(error, NothingHappened):
+        return str(error)
+    return f"{type(error).__name__}: {error}".removesuffix(": ")

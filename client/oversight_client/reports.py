@@ -1,0 +1,117 @@
+"""What became of a claimed step, and getting that to Oversight."""
+
+import atexit
+import json
+import logging
+import threading
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from oversight_client.api import Api
+from oversight_client.errors import Conflict, Invalid, OversightError
+from oversight_client.models import Step, Verdict
+from oversight_client.modes import drive
+from oversight_client.transport import Transport, backoff
+from oversight_client.values import ANYTHING, Codec
+
+logger = logging.getLogger("oversight_client")
+
+OMITTED = "$omitted"
+MAX_RESULT_BYTES = 1_000_000
+MAX_ERROR = 2000
+MAX_IDENTIFIERS = 50
+MAX_IDENTIFIER_LENGTH = 1000
+KEEP_TRYING_SECONDS = 24 * 3600
+LAST_TRY_SECONDS = 5
+
+
+@dataclass(frozen=True)
+class Report:
+    step: Step
+    claim_id: str
+    outcome: Verdict
+    error: str = ""
+    facts: Mapping[str, Any] = field(default_factory=dict)
+
+    async def send(self, api: Api) -> Step:
+        """The outcome must arrive, even if what comes with it is refused."""
+        about = (self.step.run_id, self.step.key, self.claim_id, self.outcome)
+        error = self.error[:MAX_ERROR].replace("\x00", " ").encode(errors="replace").decode()
+        note = {OMITTED: "It was refused."} if self.outcome == "succeeded" else None
+        for facts in (self.facts, {"result": note, "identifiers": self.facts.get("identifiers")}):
+            try:
+                return await api.report(*about, error=error, **facts)
+            except Invalid as refusal:
+                logger.warning("Part of the report on %s was refused: %s", self.step.key, refusal)
+        return await api.report(*about, error=error, result=note)
+
+
+def stored(value: Any, codec: Codec = ANYTHING) -> tuple[Any, Any]:
+    """The value as JSON, and what is reported: the same, or a note that says why not."""
+    try:
+        plain = codec.dump(value)
+        size = len(json.dumps(plain, allow_nan=False))
+    except Exception as error:  # Serializers run the user's code, and the effect has happened.
+        return None, {OMITTED: f"It is not JSON ({type(error).__name__})."}
+    return plain, plain if size <= MAX_RESULT_BYTES else {OMITTED: f"It has {size} bytes."}
+
+
+def is_omitted(result: Any) -> bool:
+    return isinstance(result, dict) and result.keys() == {OMITTED}
+
+
+def identifiers_in(plain: Any, names: Sequence[str]) -> dict[str, Any]:
+    """The named fields, and those called `id` or `…_id`. A bare value goes under the only name."""
+    if not isinstance(plain, dict):
+        plain = {names[0]: plain} if len(set(names)) == 1 else {}
+    ids = [name for name in plain if name == "id" or name.endswith("_id")]
+    return {
+        name: plain[name]
+        for name in [*names, *ids][:MAX_IDENTIFIERS]
+        if plain.get(name) is not None and len(json.dumps(plain[name])) <= MAX_IDENTIFIER_LENGTH
+    }
+
+
+class Outbox:
+    """Reports that could not be sent at once. They are tried for as long as this process lives.
+
+    One that is lost with the process leaves its step `unknown`, for a person.
+    """
+
+    def __init__(self, transport: Transport) -> None:
+        settings = replace(transport.settings, attempts=1, timeout=LAST_TRY_SECONDS)
+        self._api = Api(replace(transport, settings=settings))
+        self._waiting: dict[str, Report] = {}
+
+    def put(self, report: Report) -> None:
+        self._waiting[report.claim_id] = report
+        atexit.unregister(self.flush)
+        atexit.register(self.flush)
+        name = "oversight-report"
+        threading.Thread(target=self._keep_trying, args=[report], name=name, daemon=True).start()
+
+    def flush(self) -> None:
+        for report in list(self._waiting.values()):
+            if not self._try(report):
+                step = report.step
+                logger.error("Not reported: %s is %s. See %s", step.key, report.outcome, step.url)
+
+    def _keep_trying(self, report: Report) -> None:
+        deadline, attempt = time.monotonic() + KEEP_TRYING_SECONDS, 0
+        while report.claim_id in self._waiting and time.monotonic() < deadline:
+            attempt += 1
+            if not self._try(report):
+                time.sleep(backoff(attempt))
+
+    def _try(self, report: Report) -> bool:
+        try:
+            drive(report.send(self._api))
+        except (Conflict, Invalid) as refusal:
+            if refusal.code != "unknown_claim":
+                logger.error("The report on %s was refused: %s", report.step.key, refusal)
+        except OversightError:
+            return False
+        self._waiting.pop(report.claim_id, None)
+        return True

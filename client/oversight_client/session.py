@@ -1,0 +1,165 @@
+"""What the calls of one client share, and the way from a request to its outcome."""
+
+import ssl
+from collections.abc import Mapping
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from typing import Any
+
+from oversight_client import keys
+from oversight_client.api import Api
+from oversight_client.errors import Conflict, Misconfigured
+from oversight_client.following import follow
+from oversight_client.gates import Gate
+from oversight_client.models import Action, Step
+from oversight_client.modes import Awaiting, Blocking
+from oversight_client.performing import Outcome, Performer
+from oversight_client.reports import Outbox, logger
+from oversight_client.transport import Settings, Transport
+
+MOST_LONE_RUNS_PER_INTENT = 100
+MAX_TITLE = 200
+
+
+@dataclass(eq=False)
+class Block:
+    """What one `with oversight.run(...)` block has seen, which decides what it says at its end."""
+
+    run_id: str
+    wait: float | None = None
+    paused_on: set[str] = field(default_factory=set)
+    capped: bool = False
+
+    def note(self, step: Step) -> None:
+        (self.paused_on.add if step.pending else self.paused_on.discard)(step.key)
+
+
+current_block: ContextVar[Block | None] = ContextVar("oversight_run", default=None)
+
+
+class Session:
+    def __init__(self, settings: Settings, wait: float, tls: ssl.SSLContext | None) -> None:
+        self.wait = wait
+        self._blocking_mode = Blocking(tls)
+        self.blocking = Api(Transport(settings, self._blocking_mode))
+        self.awaiting = Api(Transport(settings, Awaiting(tls)))
+        self.outbox = Outbox(self.blocking.transport)
+        self.open_blocks: set[Block] = set()
+        self._functions: dict[str, Gate] = {}
+
+    def close(self) -> None:
+        self.outbox.flush()
+        self._blocking_mode.close()
+
+    def register(self, gate: Gate) -> None:
+        for remedy in gate.remedies.values():
+            self.register(remedy)
+        if gate.signature is None:
+            return
+        earlier = self._functions.get(gate.name, gate)
+        if _origin(earlier) != _origin(gate):
+            raise Misconfigured(
+                f"{_origin(earlier)} and {_origin(gate)} are both the action {gate.name}. "
+                "Give one of them another `name`."
+            )
+        self._functions[gate.name] = gate
+
+    def performer_for(self, step: Step) -> Performer | None:
+        """The function for a step that no caller is waiting with, if this process has one."""
+        gate = self._functions.get(step.action)
+        signature = gate.signature if gate else None
+        if gate is None or signature is None or signature.needs_caller:
+            return None
+        return Performer(gate, lambda approved: signature.bind(approved, {}))
+
+    async def call(
+        self,
+        api: Api,
+        action: Action,
+        args: Mapping[str, Any],
+        performer: Performer | None,
+        wait: float,
+        *,
+        reason: str = "",
+    ) -> Outcome:
+        """Ask for the action in the current run, or in a run of its own."""
+        key, block = keys.step_key(action, args), current_block.get()
+        if block is not None:
+            step = await api.add_step(block.run_id, action.name, args, key=key, reason=reason)
+        else:
+            step = await self._add_alone(api, action, args, key, reason)
+        return await self.follow(api, step, performer, wait, block)
+
+    async def follow(
+        self, api: Api, step: Step, performer: Performer | None, wait: float, block: Block | None
+    ) -> Outcome:
+        if step.status == "needs_approval" and wait:
+            logger.info("“%s” is waiting for a person: %s", step.title, step.url)
+        try:
+            outcome = await follow(api, self.outbox, step, performer, wait)
+            step = outcome.step
+            return outcome
+        finally:
+            if block is not None:
+                block.note(step)
+
+    async def work(self, api: Api) -> list[Step]:
+        performed: list[Step] = []
+        tried: set[tuple[str, str]] = set()
+        # A step that is done may clear the next, which then turns up later in the same feed.
+        page = await api.changes(status="ready")
+        while page.items:
+            for step in page.items:
+                performer = self.performer_for(step)
+                if performer and step.claimable and (step.run_id, step.key) not in tried:
+                    tried.add((step.run_id, step.key))
+                    await performer.gate.action(api)
+                    outcome = await follow(
+                        api, self.outbox, step, performer, 0, awaits_others=False
+                    )
+                    if outcome.error:
+                        logger.error("%s raised", step.action, exc_info=outcome.error)
+                    if outcome.performed:
+                        performed.append(outcome.step)
+            page = await api.changes(page.next, status="ready")
+        return performed
+
+    async def _add_alone(
+        self, api: Api, action: Action, args: Mapping[str, Any], key: str, reason: str
+    ) -> Step:
+        """The run is told at once that it is finished, so it ends whoever performs the step."""
+        if self.open_blocks:
+            logger.warning(
+                "%s gets a run of its own, though a run is open elsewhere in this process. "
+                "A thread joins that run through `run.bind(function)`.",
+                action.name,
+            )
+        first_key = keys.lone_run_key(action, args)
+        for number in range(1, MOST_LONE_RUNS_PER_INTENT + 1):
+            run_key = first_key if number == 1 else f"{first_key}:{number}"
+            title = self._title(action, args)
+            run = await api.start_run(run_key, title=title, on_failure="compensate")
+            try:
+                step = await api.add_step(run.id, action.name, args, key=key, reason=reason)
+            except Conflict as conflict:
+                # That run ended with no effect standing, and this request differs from its own.
+                if conflict.code == "run_closed":
+                    continue
+                raise
+            if step.pending:
+                await api.finish(run.id)
+            return step
+        why = f"{action.name} was asked for in too many forms. Call it inside a run."
+        raise Conflict(409, "run_closed", why)
+
+    def _title(self, action: Action, args: Mapping[str, Any]) -> str:
+        gate = self._functions.get(action.name)
+        # Only a function's own declaration tells which arguments are sensitive.
+        hidden = gate.options.get("sensitive", ()) if gate and action.declared else action.identity
+        shown = [str(args[name]) for name in action.identity if name in args and name not in hidden]
+        return " ".join([action.name, *shown])[:MAX_TITLE]
+
+
+def _origin(gate: Gate) -> str:
+    function = gate.signature.function if gate.signature else None
+    return f"{getattr(function, '__module__', '')}.{getattr(function, '__qualname__', gate.name)}"

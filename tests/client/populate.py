@@ -1,0 +1,25 @@
+"""Fills the database at DATABASE_URL with the catalog on standard input, and prints the keys."""
+
+import json
+import os
+import sys
+
+import django
+from django.core.management import call_command
+
+AGENTS = 250
+
+if __name__ == "__main__":
+    os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
+    django.setup()
+    from approvals.services import access
+    from approvals.services.catalogs import catalog_apply
+
+    admin = access.COMMAND_LINE
+    call_command("migrate", verbosity=0)
+    catalog_apply(admin, sys.stdin.read(), "catalog.yaml")
+    names = [f"agent-{number}" for number in range(AGENTS)]
+    keys = {name: access.agent_add(admin, name, may_declare=True) for name in names}
+    keys["plain"] = access.agent_add(admin, "plain")
+    keys["olga"] = access.key_issue(admin, access.user_add(admin, "olga", roles=["manager"]))
+    print(json.dumps(keys))
