@@ -1,0 +1,1 @@
+"""Other systems doing the same saga, behind the same web stack."""

@@ -1,0 +1,84 @@
+"""A provider that costs little and forgets nothing. Its books are the judge.
+
+`POST /KIND` is an effect; with an Idempotency-Key, only the first time. `GET /KIND?ref=` finds one.
+"""
+
+import asyncio
+import json
+import sys
+import time
+from collections import Counter, defaultdict
+from random import Random
+from typing import Any
+from urllib.parse import parse_qs
+
+import uvicorn
+
+SECONDS_TAKEN = {"slow": 1.0, "hanging": 3600.0}
+
+
+class Provider:
+    def __init__(self) -> None:
+        self.books: list[dict[str, Any]] = []
+        self.replies: dict[str, dict[str, Any]] = {}
+        self.by_ref: defaultdict[str, list[dict[str, Any]]] = defaultdict(list)
+        self.counts: Counter[str] = Counter()
+        self.in_flight = self.most_in_flight = 0
+        self.flaky = 0.0  # the share of requests that are slow, and of replies that are lost
+        self.dice = Random(0)
+
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        body = (await receive()).get("body") or b"{}"
+        status, reply = await self._answer(scope, scope["path"][1:], json.loads(body))
+        encoded = json.dumps(reply).encode()
+        headers = [(b"content-type", b"application/json"), (b"content-length", b"%d" % len(encoded))]
+        await send({"type": "http.response.start", "status": status, "headers": headers})
+        await send({"type": "http.response.body", "body": encoded})
+
+    async def _answer(self, scope: Any, kind: str, body: dict[str, Any]) -> tuple[int, Any]:
+        if kind == "_books":
+            return 200, self.books
+        if kind == "_counts":
+            return 200, {**self.counts, "most_in_flight": self.most_in_flight}
+        if kind == "_flaky":
+            self.flaky = body["share"]
+            return 200, {}
+        if scope["method"] == "GET":
+            return 200, {"data": self.by_ref[parse_qs(scope["query_string"].decode())["ref"][0]]}
+
+        key = dict(scope["headers"]).get(b"idempotency-key", b"").decode()
+        reply = self.replies.get(key) or self._commit(kind, body)
+        if key:
+            self.replies[key] = reply
+        await self._take_time(SECONDS_TAKEN.get(kind, 0.5 * self._misbehaves()))
+        return (503, {}) if self._misbehaves() else (200, reply)
+
+    def _commit(self, kind: str, body: dict[str, Any]) -> dict[str, Any]:
+        status = "declined" if body.get("decline") else "done"
+        record = {**body, "id": f"{kind}_{len(self.books)}", "kind": kind, "status": status}
+        record["at"] = time.time()
+        self.books.append(record)
+        self.by_ref[body.get("ref", "")].append(record)
+        self.counts[kind] += 1
+        return record
+
+    async def _take_time(self, seconds: float) -> None:
+        if seconds:
+            self.in_flight += 1
+            self.most_in_flight = max(self.most_in_flight, self.in_flight)
+            await asyncio.sleep(seconds)
+            self.in_flight -= 1
+
+    def _misbehaves(self) -> bool:
+        return self.dice.random() < self.flaky
+
+
+if __name__ == "__main__":
+    uvicorn.run(
+        Provider(),
+        port=int(sys.argv[1]),
+        lifespan="off",
+        interface="asgi3",
+        log_level="error",
+        timeout_keep_alive=600,
+    )

@@ -1,0 +1,74 @@
+"""The systems under measurement. Each is started, and then spoken to over HTTP alone."""
+
+from typing import Any
+
+from benchmarks.calls import Endpoint, free_port, until
+from benchmarks.rig import ROOT, Process, Rig
+
+SAGA = ("reserve", "pack", "charge")  # The third is gated.
+SIGN_IN = (
+    "from django.test import Client; from approvals.models import User; client = Client();"
+    "client.force_login(User.objects.get(username='manager'));"
+    "print('; '.join(f'{name}={one.value}' for name, one in client.cookies.items()))"
+)
+
+
+class System:
+    agent: Endpoint
+    person: Endpoint
+
+    def __init__(self, rig: Rig) -> None:
+        self.rig = rig
+
+    def start(self, order: str, actions: tuple[str, ...] = SAGA) -> str:
+        steps = [{"action": action, "args": {"order": order}} for action in actions]
+        return str(self.agent.call("/api/v1/runs", {"key": order, "steps": steps})["id"])
+
+    def approve(self, run_id: str) -> None:
+        decision = {"decision": "approve", "revision": 1}
+        self.person.fetch(f"/api/v1/runs/{run_id}/steps/charge/decision", decision)
+
+    def summary(self) -> Any:
+        return self.person.call("/api/v1/summary")
+
+    def wait_for_gates(self, packed: int, waiting: int) -> None:
+        until(lambda: self.rig.count("pack") >= packed)
+        until(lambda: self.summary()["approvals"] >= waiting)
+
+    def wait_for_ends(self, total: int) -> None:
+        until(lambda: self.rig.count("charge") >= total)
+        until(lambda: self.summary()["runs"].get("completed", 0) >= total)
+
+
+class Oversight(System):
+    """As `oversight serve` runs it: one web process and one worker, with their defaults."""
+
+    def __init__(self, rig: Rig, timeout: float = 120) -> None:
+        super().__init__(rig)
+        self.port = free_port()
+        rig.command("migrate")
+        rig.command("apply", str(ROOT / "benchmarks" / "catalog.yaml"))
+        self.agent_key = rig.command("agent", "add", "benchmark")
+        token = rig.command("user", "add", "manager", "--role", "manager", "--token")
+        self.agent = Endpoint(self.port, timeout, Authorization=f"Bearer {self.agent_key}")
+        self.person = Endpoint(self.port, timeout, Authorization=f"Bearer {token}")
+        self.web, self.worker = self.start_web(), self.start_worker()
+        rig.wait_for_answer(self.agent, "/healthz")
+        until(lambda: rig.sql("SELECT 1 FROM approvals_workerheartbeat"), every=0.1)
+
+    def start_web(self) -> Process:
+        return self.rig.spawn("oversight", "web", "--port", str(self.port))
+
+    def start_worker(self) -> Process:
+        return self.rig.spawn("oversight", "worker")
+
+    def browser(self) -> Endpoint:
+        return Endpoint(self.port, Cookie=self.rig.command("shell", "-v", "0", "-c", SIGN_IN))
+
+
+class Peer(System):
+    def __init__(self, rig: Rig, module: str) -> None:
+        super().__init__(rig)
+        self.agent = self.person = Endpoint(free_port())
+        rig.spawn(f"benchmarks.peers.{module}", str(self.agent.port))
+        rig.wait_for_answer(self.agent, "/api/v1/summary")
