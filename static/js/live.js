@@ -70,7 +70,7 @@ function apply(html) {
     const region = byId(fresh.id);
     const next = essence(fresh);
     if (!region || next === (applied.get(region) ?? essence(region))) continue;
-    if (mustWait(region)) {
+    if (region.toggleAttribute("data-held", mustWait(region))) {
       complete = false;
       continue;
     }
