@@ -2,6 +2,7 @@ import hashlib
 from datetime import UTC
 
 import pgtrigger
+from django.contrib.postgres.indexes import BrinIndex
 from django.db import models
 from django.db.models import Q
 
@@ -44,7 +45,15 @@ class Event(models.Model):
                 fields=["sequence"], condition=Q(run__isnull=True), name="event_place_in_system"
             ),
         ]
+        indexes = [BrinIndex(fields=["at"], autosummarize=True, name="event_time")]
         triggers = [
+            pgtrigger.Trigger(
+                name="never_truncated",
+                level=pgtrigger.Statement,
+                when=pgtrigger.Before,
+                operation=pgtrigger.Truncate,
+                func="RAISE EXCEPTION 'pgtrigger: Cannot truncate the % table', TG_TABLE_NAME;",
+            ),
             pgtrigger.Protect(name="never_deleted", operation=pgtrigger.Delete),
             pgtrigger.Protect(
                 name="never_altered",

@@ -29,6 +29,8 @@ class Run(models.Model):
     earlier_ending = text()
     rolling_back = flag()
     rollback_gated = flag()
+    forgotten_since = moment()
+    erased_at = moment()
     due_at = moment()
 
     budget: Budget = shaped(Budget)
@@ -64,6 +66,11 @@ class Run(models.Model):
             models.Index(fields=["due_at"], condition=Q(due_at__isnull=False), name="run_due"),
             models.Index(fields=["-created_at", "-id"], name="run_newest"),
             models.Index(fields=["status", "-created_at", "-id"], name="run_by_status"),
+            models.Index(
+                fields=["ended_at"],
+                condition=Q(ended_at__isnull=False, erased_at__isnull=True),
+                name="run_retained",
+            ),
         ]
 
     def __str__(self) -> str:

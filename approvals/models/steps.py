@@ -89,6 +89,7 @@ class Step(models.Model):
     outcome = text()
     provider_refused = flag()
     unconfirmed = flag()
+    forgotten_since = moment()
     contradiction = text()
     dismissed = text()
     business_status = text()

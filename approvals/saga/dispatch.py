@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from approvals.saga import gate, sending
+from approvals.saga import gate, restoring, sending
 from approvals.saga.journal import AttemptStart
 from approvals.saga.readings import Finding
 from approvals.saga.settling import schedule, settle, stand_down
@@ -36,6 +36,8 @@ def dispatch(
 
 def may_go(run: Run, world: World, step: Step) -> bool:
     """Whether the gate still stands open and nothing is in the way. If not, the step says why."""
+    if not restoring.may_go_on(run, world, step):
+        return False
     if not _reserve(world, step) or not gate.still_stands(run, world, step):
         return False
     if sending.run_is_out_of_attempts(run, world, step):

@@ -22,6 +22,10 @@ from approvals.saga.world import World
 RECENT_PERIODS = {"hour": timedelta(hours=1), "day": timedelta(days=1)}
 # Any person's approval of this revision answers these. Other holds must have been shown.
 MET_BY_ANY_APPROVAL = (HoldKind.DEFAULT, HoldKind.UNUSUAL_VOLUME, HoldKind.EDITED)
+AFTER_RESTORE = Hold(
+    HoldKind.DUPLICATE,
+    "The database was restored, so this may have been asked for, decided and sent already.",
+)
 
 
 @dataclass(frozen=True)
@@ -193,6 +197,9 @@ def _holds_from_own_run(run: Run, step: Step) -> list[Hold]:
         return Hold(kind, reason, run_id=str(run.id), step=other.key)
 
     holds = []
+    # Its agent may ask again for a step that a restore has lost, and under another key.
+    if run.forgotten_since and not run.planned and step.purpose == Purpose.FORWARD:
+        holds.append(AFTER_RESTORE)
     if step.rejected_by:
         holds.append(about(step, HoldKind.AFTER_REJECTION, "This step was rejected before."))
     for other in run.steps.values():

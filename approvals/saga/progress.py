@@ -82,6 +82,8 @@ def hand_in(run: Run, world: World, work: Work, result: Result, *, wants_more: b
 
 def record_result(run: Run, world: World, work: Work, result: Result) -> Step | None:
     """Returns the step whose precondition has just passed, if that is what happened."""
+    if run.erased_at:
+        return None
     match work, result:
         case Send(), Reading() as reading:
             sending.record_attempt(run, world, run.steps[work.step], work.number, reading)

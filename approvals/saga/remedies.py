@@ -70,7 +70,7 @@ def cancel(run: Run, world: World, actor: Actor, step: Step, note: str) -> None:
 
 def check(run: Run, world: World, person: Actor, step: Step, note: str) -> None:
     person.require(Ability.REMEDY)
-    if not step.attempts:
+    if not (step.attempts or step.sent_at):
         raise Conflict("This step was never sent: there is nothing to check.", code="wrong_status")
     if not step.observable:
         raise Conflict(f"The action {step.action} has no verify or lookup.", code="not_observable")
@@ -140,6 +140,7 @@ def _settle_unknown(
     run: Run, world: World, person: Actor, step: Step, verdict: Verdict, note: str
 ) -> None:
     contradiction, step.contradiction = step.contradiction, ""
+    step.forgotten_since = None  # The person's word covers that time too.
     if contradiction and contradiction != verdict:
         step.dismissed = contradiction
     if contradiction and verdict != (step.outcome or Verdict.FAILED):

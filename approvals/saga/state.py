@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from uuid import UUID
 
 from approvals.saga.actors import SYSTEM, Actor
-from approvals.saga.errors import NotFound
+from approvals.saga.errors import Conflict, NotFound
 from approvals.saga.journal import Entry, Journal
 from approvals.saga.readings import Finding
 from approvals.saga.terms import Budget
@@ -135,6 +135,7 @@ class Step:
     outcome: str = ""  # the last final verdict that was believed
     provider_refused: bool = False
     unconfirmed: bool = False  # a person said that it did not happen; no provider did
+    forgotten_since: datetime | None = None  # a restore has lost whatever was sent after this
     contradiction: str = ""  # the verdict that reopened a settled step
     dismissed: str = ""  # a contradiction that a person has overruled
     business_status: str = ""
@@ -217,6 +218,8 @@ class Run:
     earlier_ending: str = ""  # where a reopened run returns to, if nothing has changed
     rolling_back: bool = False
     rollback_gated: bool = False
+    forgotten_since: datetime | None = None  # it was going on when a restored backup was taken
+    erased_at: datetime | None = None  # its content is gone, so it never changes again
     due_at: datetime | None = None
 
     budget: Budget = field(default_factory=Budget)
@@ -245,6 +248,14 @@ class Run:
     @property
     def halted(self) -> bool:
         return any(escalation.closed_at is None for escalation in self.escalations)
+
+    def require_not_erased(self) -> None:
+        if self.erased_at:
+            raise Conflict(
+                f"Run {self.id} is {self.status}, and its content has been erased. "
+                "Nothing new was started.",
+                code="run_erased",
+            )
 
     def find(self, key: str) -> Step | None:
         """The step with this key or alias."""

@@ -37,6 +37,8 @@ def new_step(run: Run, world: World, key: str, action: str, agent: str) -> Step:
         title=action,
         created_at=world.now,
         idempotency_key=idempotency_key(run, key, generation=0),
+        # An undo or a completion has the key that it would have had before a restore.
+        forgotten_since=run.forgotten_since if key.startswith(("undo:", "complete:")) else None,
     )
 
 

@@ -1,6 +1,6 @@
 """When a step's turn has come, and whether its run lets it start."""
 
-from approvals.saga import budget, gate
+from approvals.saga import budget, gate, restoring
 from approvals.saga.errors import Invalid
 from approvals.saga.references import filled, has_references
 from approvals.saga.settling import settle
@@ -141,5 +141,5 @@ def _admit(run: Run, world: World, step: Step) -> None:
             settle(run, world, step, StepStatus.FAILED, f"Not sent. {error.field}: {error.message}")
             return
     step.over_budget = budget.exceeded_by(run, step)
-    if not step.over_budget:
+    if not step.over_budget and restoring.may_go_on(run, world, step):
         gate.enter(run, world, step)

@@ -76,6 +76,7 @@ def backtest(catalog: Catalog) -> Backtest:
     rejected = models.Decision.objects.filter(decision=REJECT, at__gte=now - PERIOD)
     rejections = {one.step_id: one for one in rejected.order_by("-at")[:MOST_REJECTIONS]}
     rows = models.Step.objects.select_related("run").defer(*UNREAD_COLUMNS)
+    rows = rows.filter(run__erased_at=None)
     met_gate = ~Q(requested_at=None, cleared_at=None, rejected_by="")
     newest = rows.filter(met_gate, run__created_at__gte=now - PERIOD).order_by("-run__created_at")
     steps = {step.id: step for step in newest[: MOST_STEPS + 1]}

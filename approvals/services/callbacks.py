@@ -96,7 +96,8 @@ def _steps_identified_by(action: str, identifiers: JsonObject) -> Iterator[model
     candidates = Q(id__in=list(terms.exclude(step=None).values_list("step", flat=True)))
     with suppress(ValueError):
         candidates |= Q(id=UUID(str(first)))
-    for step in models.Step.objects.filter(candidates, action=action, sends__gt=0):
+    sent = Q(sends__gt=0) | Q(sent_at__isnull=False)
+    for step in models.Step.objects.filter(candidates, sent, action=action, run__erased_at=None):
         known = {"idempotency_key": step.idempotency_key, **step.identifiers}
         if all(str(known.get(name)) == str(value) for name, value in identifiers.items()):
             yield step

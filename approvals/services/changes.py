@@ -20,6 +20,7 @@ from approvals.services.world import DatabaseWorld
 def changing(run_id: UUID | str, actor: Actor = SYSTEM) -> Iterator[tuple[Run, DatabaseWorld]]:
     """Lock the run for one transition, then draw its consequences and store it all."""
     with locked(run_id, actor) as (store, world):
+        store.run.require_not_erased()
         # A deadline counts from when it passed, not from when a worker noticed.
         if not escalations.is_open(store.run, EscalationKind.STUCK):
             timers.fire(store.run, world)

@@ -104,7 +104,7 @@ ESCALATIONS: dict[str, Look] = {
 REMAINING: dict[str, str] = {
     Remaining.UNKNOWN: "It may have happened.",
     Remaining.PARTIAL: "Part of it happened.",
-    Remaining.UNCONFIRMED: "A person said that it did not happen. The provider has not confirmed.",
+    Remaining.UNCONFIRMED: "It is taken not to have happened. The provider has not confirmed.",
     Remaining.IRREVERSIBLE: "It happened and cannot be undone.",
     Remaining.NOT_UNDONE: "It happened, and its undo did not succeed.",
 }

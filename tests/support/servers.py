@@ -5,6 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+import pgtrigger
 import pytest
 import redis
 from django.db import connection
@@ -78,6 +79,15 @@ def django_db_modify_db_settings(postgres_server, redis_server):
 def django_db_keepdb():
     """The whole server is thrown away, so dropping the database would only cost time."""
     return True
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _flush_may_truncate_events():
+    operations = type(connection.ops)
+    flush = pgtrigger.ignore("approvals.Event:never_truncated")(operations.execute_sql_flush)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(operations, "execute_sql_flush", flush)
+        yield
 
 
 @pytest.fixture(autouse=True)

@@ -58,7 +58,7 @@ class Offer:
 
 
 def step_offers(person: Actor, run: Run, step: Step) -> dict[str, Offer]:
-    if not person.can(Ability.REMEDY):
+    if run.erased_at or not person.can(Ability.REMEDY):
         return {}
 
     def not_begun(purpose: Purpose) -> bool:
@@ -67,7 +67,7 @@ def step_offers(person: Actor, run: Run, step: Step) -> dict[str, Offer]:
 
     unsure = step.status in (StepStatus.UNKNOWN, StepStatus.ACCEPTED) or step.unconfirmed
     allowed = {
-        "check": unsure and step.observable and step.attempts,
+        "check": unsure and step.observable and step.sent_at,
         "resolve": step.status == StepStatus.UNKNOWN,
         "complete": not remedies.why_no_completion(run, step) and not_begun(Purpose.COMPLETE),
         "undo": not remedies.why_no_undo(run, step) and not_begun(Purpose.UNDO),
@@ -87,7 +87,7 @@ def run_offers(person: Actor, run: Run) -> dict[str, Offer]:
     allowed = {
         "resume": any(one.kind in RESUMABLE for one in run.open_escalations)
         and person.can(Ability.OVERRULE if out_of_budget else Ability.DECIDE),
-        "compensate": person.can(Ability.REMEDY) and can_roll_back,
+        "compensate": person.can(Ability.REMEDY) and can_roll_back and not run.erased_at,
         "mark-done": person.can(Ability.DECIDE) and not (run.ended or run.with_status(*IN_FLIGHT)),
     }
     return {name: _offer(name, "run", run.id) for name, yes in allowed.items() if yes}
