@@ -46,8 +46,8 @@ def current_step() -> Step:
 class Performer:
     """`bind` turns approved arguments into a call, and has no effect itself.
 
-    `to_store` picks what to keep of the call's value, and `to_identify` the part of that in which
-    identifiers are looked for.
+    `to_store` picks what to keep of the call's value, and raises if that value stands for an error.
+    `to_identify` picks the part of it in which identifiers are looked for.
     """
 
     gate: Gate
@@ -119,6 +119,7 @@ async def _act(
     token = _current_step.set(step)
     try:
         value = await api.transport.mode.call(call)
+        kept = performer.to_store(value)
     except PartlyHappened as error:
         facts = {name: stored(getattr(error, name))[1] for name in ("done", "not_done")}
         facts["identifiers"] = stored(error.identifiers)[0] or {}
@@ -134,7 +135,7 @@ async def _act(
         _current_step.reset(token)
 
     codec = gate.signature.result if gate.signature else ANYTHING
-    plain, result = stored(performer.to_store(value), codec)
+    plain, result = stored(kept, codec)
     identifiers = identifiers_in(performer.to_identify(plain), gate.identifier_names)
     facts = {"result": result, "identifiers": identifiers}
     return Report(step, claim_id, "succeeded", "", facts), value, None

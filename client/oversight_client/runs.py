@@ -55,7 +55,8 @@ class AsyncRunHandle:
         if self._token is not None:
             raise Misconfigured("This block is open already. Call `oversight.run` for another.")
         self._latest = await self._api.start_run(self._key, **self._options)
-        self._block, self._finished = Block(self.id, self._block.wait), False
+        pending = {step.key for step in self._latest.steps if step.pending}
+        self._block, self._finished = Block(self.id, self._block.wait, inherited=pending), False
         self._token = current_block.set(self._block)
         self._session.open_blocks.add(self._block)
         return self
@@ -71,7 +72,7 @@ class AsyncRunHandle:
             return
         if error is None and self._block.capped:
             await self.finish("budget")
-        elif error is None and not self._block.paused_on:
+        elif error is None and not await self._is_paused():
             await self.finish("done")
         elif error is not None and _is_cap(error):
             try:
@@ -89,7 +90,9 @@ class AsyncRunHandle:
         after: Sequence[str] | None = None,
     ) -> Step:
         """Add a step and return at once, whatever its status."""
-        return await self._api.add_step(self.id, action, args, key=key, reason=reason, after=after)
+        step = await self._api.add_step(self.id, action, args, key=key, reason=reason, after=after)
+        self._block.inherited.discard(step.key)
+        return step
 
     async def step(
         self,
@@ -155,6 +158,12 @@ class AsyncRunHandle:
             return context.copy().run(function, *args, **kwargs)
 
         return bound
+
+    async def _is_paused(self) -> bool:
+        block = self._block
+        if block.paused_on or not block.inherited:
+            return bool(block.paused_on)
+        return any(one.pending and one.key in block.inherited for one in (await self.read()).steps)
 
     def _wait(self, wait: float | None) -> float:
         return next(one for one in (wait, self._block.wait, self._session.wait) if one is not None)

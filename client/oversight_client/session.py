@@ -28,10 +28,13 @@ class Block:
     run_id: str
     wait: float | None = None
     paused_on: set[str] = field(default_factory=set)
+    # Pending when the block began, and not asked for again since.
+    inherited: set[str] = field(default_factory=set)
     capped: bool = False
 
     def note(self, step: Step) -> None:
         (self.paused_on.add if step.pending else self.paused_on.discard)(step.key)
+        self.inherited.discard(step.key)
 
 
 current_block: ContextVar[Block | None] = ContextVar("oversight_run", default=None)

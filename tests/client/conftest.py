@@ -1,6 +1,8 @@
 """One real Oversight for all of these tests. Each test is an agent of its own."""
 
 import os
+import subprocess
+import sys
 from contextlib import ExitStack
 from itertools import count
 
@@ -8,6 +10,7 @@ import pytest
 from django.db import connection
 
 from oversight.demo.shop import Shop
+from oversight.paths import CHECKOUT
 from oversight_client import Oversight
 from oversight_client.testing import Reviewer
 from tests.client.server import Server
@@ -47,6 +50,8 @@ def agent(server, monkeypatch):
     monkeypatch.setenv("OVERSIGHT_REVIEWER_TOKEN", server.operator.key)
     monkeypatch.setenv("OVERSIGHT_REVIEWER_AGENT", caller.name)
     monkeypatch.setenv("no_proxy", "127.0.0.1")
+    monkeypatch.setenv("SHOP_URL", server.shop.url)
+    monkeypatch.setenv("SHOP_TOKEN", server.shop.token)
     # No framework may send traces anywhere, whatever the developer's shell says.
     for name in [name for name in os.environ if name.startswith(("LANGSMITH_", "LANGCHAIN_"))]:
         monkeypatch.delenv(name)
@@ -69,3 +74,23 @@ def reviewer(server, agent):
 def order():
     """An order number that no other test has, so that nothing is held as a duplicate."""
     return f"order-{next(_numbers)}"
+
+
+@pytest.fixture
+def person(server, agent):
+    """A reviewer who acts only when the test calls `review()`."""
+    return Reviewer(server.operator.key, agent=agent.name)
+
+
+@pytest.fixture
+def spawn(agent):
+    """Starts `python ARGUMENTS` as this test's agent."""
+    with ExitStack() as stack:
+
+        def start(*arguments):
+            command = [sys.executable, *map(str, arguments)]
+            process = stack.enter_context(subprocess.Popen(command, cwd=CHECKOUT))
+            stack.callback(process.kill)
+            return process
+
+        yield start

@@ -64,6 +64,10 @@ class Server:
     def queue(self, agent):
         return self.operator.get("/approvals", agent=agent.name)["items"]
 
+    def refunded(self, order):
+        """The amounts in the shop's books."""
+        return [effect["amount"] for effect in self.shop.effects("refunds", order_id=order)]
+
     def stops(self, run_id):
         """What the agent said whenever it finished the run."""
         events = self.operator.get(f"/runs/{run_id}/events", kind="run.finish_requested")

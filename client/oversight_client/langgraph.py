@@ -1,0 +1,213 @@
+"""For LangGraph, and for LangChain's agents. A step that has no answer yet interrupts the graph.
+
+Go on with `graph.invoke(None, config)`. A resume value decides nothing: only Oversight does.
+"""
+
+import inspect
+import re
+from collections.abc import Callable, Collection, Mapping
+from contextvars import ContextVar
+from functools import partial, wraps
+from typing import Any, NoReturn, TypeVar, Unpack, cast
+from uuid import UUID
+
+from langchain_core.callbacks import BaseCallbackHandler
+from langchain_core.messages import AIMessage, ToolMessage
+from langchain_core.runnables.config import var_child_runnable_config
+from langchain_core.tools import BaseTool, ToolException
+from langchain_core.tools import tool as as_tool
+from langchain_core.tracers.context import register_configure_hook
+from langgraph.errors import GraphInterrupt
+from langgraph.types import Command, interrupt
+from pydantic import BaseModel
+
+from oversight_client.api import Api
+from oversight_client.client import Client
+from oversight_client.errors import Pending
+from oversight_client.gates import Gate, GateOptions
+from oversight_client.models import Step
+from oversight_client.modes import drive
+from oversight_client.performing import Performer
+from oversight_client.session import current_block
+from oversight_client.tools import Answer, Tool, catalog_of, gated_tool, parsed, pause_for
+
+__all__ = ["catalog_tools", "gate", "pausing"]
+
+Node = TypeVar("Node", bound=Callable[..., Any])
+
+INTERRUPTED = "an interrupted graph"
+# The last words of ModelCallLimitMiddleware, ToolCallLimitMiddleware and create_react_agent.
+QUIET_CAP = re.compile(
+    r"Model call limits exceeded: |(Tool|'.+' tool) call limit reached: |Sorry, need more steps "
+)
+
+
+def gate(
+    oversight: Client, tool: BaseTool | Callable[..., Any], **options: Unpack[GateOptions]
+) -> BaseTool:
+    """The same tool, which now runs once, after approval, with the approved arguments."""
+    inner = tool if isinstance(tool, BaseTool) else as_tool(tool)
+    shape: Any = inner.tool_call_schema
+    schema = shape if isinstance(shape, dict) else shape.model_json_schema()
+    overseen, its_gate = gated_tool(oversight, inner.name, inner.description, schema, options)
+    kept = ("name", "description", "args_schema", "return_direct", "tags", "metadata", "extras")
+    copied = {name: getattr(inner, name) for name in kept}
+    return _OverseenTool(**copied, overseen=overseen, inner=inner, gate=its_gate)
+
+
+def catalog_tools(
+    oversight: Client, only: Collection[str] | None = None, *, wait: float = 0
+) -> list[BaseTool]:
+    """The catalog's actions as tools. Oversight's workers send them."""
+    tools: list[BaseTool] = []
+    for overseen in catalog_of(oversight, only, wait):
+        name, description, schema = overseen.offer()
+        tools.append(
+            _OverseenTool(name=name, description=description, args_schema=schema, overseen=overseen)
+        )
+    return tools
+
+
+def pausing(node: Node) -> Node:
+    """For a node that calls gated functions or `run.step`: `Pending` interrupts the graph."""
+
+    def call(*args: Any, **kwargs: Any) -> Any:
+        try:
+            return node(*args, **kwargs)
+        except Pending as pending:
+            _interrupt(pending.step)
+
+    async def call_async(*args: Any, **kwargs: Any) -> Any:
+        try:
+            return await node(*args, **kwargs)
+        except Pending as pending:
+            _interrupt(pending.step)
+
+    return cast(Node, wraps(node)(call_async if inspect.iscoroutinefunction(node) else call))
+
+
+class _OverseenTool(BaseTool):
+    overseen: Any
+    inner: BaseTool | None = None
+    gate: Any = None
+
+    @property
+    def func(self) -> Any:
+        """ToolNode reads from its annotations which arguments to inject."""
+        original = getattr(self.inner, "func", None) or getattr(self.inner, "coroutine", None)
+        return original and wraps(original)(partial(self._run))
+
+    def get_input_schema(self, config: Any = None) -> Any:
+        if self.inner is None:
+            return super().get_input_schema(config)
+        return self.inner.get_input_schema(config)
+
+    def run(self, tool_input: Any, *args: Any, **options: Any) -> Any:
+        return drive(self._call(self.overseen.session.blocking, "run", tool_input, options))
+
+    async def arun(self, tool_input: Any, *args: Any, **options: Any) -> Any:
+        return await self._call(self.overseen.session.awaiting, "arun", tool_input, options)
+
+    def _run(self, *args: Any, **kwargs: Any) -> NoReturn:
+        raise NotImplementedError("Call a gated tool through `invoke`.")
+
+    async def _call(self, api: Api, method: str, given: Any, options: dict[str, Any]) -> Any:
+        overseen: Tool = self.overseen
+        if isinstance(given, str):
+            given = {next(iter(self.args), "input"): given}
+        injected = {name: given[name] for name in self._injected_names() if name in given}
+        shown = {name: value for name, value in given.items() if name not in injected}
+        answer = await overseen.call(api, shown, self._performer(method, injected, options))
+        if answer.pending and _is_in_graph():
+            _interrupt(answer.pending)
+        return self._reply(answer, options.get("tool_call_id"))
+
+    def _injected_names(self) -> set[str]:
+        if self.inner is None or isinstance(self.inner.args_schema, dict):
+            return set()
+        fields = getattr(self.inner.get_input_schema(), "model_fields", {})
+        return {*fields, *self.inner._injected_args_keys} - self.args.keys()
+
+    def _performer(
+        self, method: str, injected: Mapping[str, Any], options: dict[str, Any]
+    ) -> Performer | None:
+        if self.inner is None:
+            return None
+        # An error that the tool turned into text for the model would count as a success.
+        strict = self.inner.model_copy(
+            update={"handle_tool_error": False, "handle_validation_error": False}
+        )
+
+        def bind(approved: Mapping[str, Any]) -> Callable[[], Any]:
+            shape = strict.tool_call_schema
+            if isinstance(shape, type) and issubclass(shape, BaseModel):
+                shape.model_validate(approved)
+            needs_loop = getattr(strict, "func", True) is None
+            call = strict.arun if needs_loop or method == "arun" else strict.run
+            return partial(call, {**approved, **injected}, **options)
+
+        return Performer(cast(Gate, self.gate), bind, _content_of)
+
+    def _reply(self, answer: Answer, call_id: str | None) -> Any:
+        if isinstance(answer.value, Command):
+            return answer.value
+        if call_id is None:
+            return answer.as_text()
+        return ToolMessage(
+            answer.as_text(),
+            tool_call_id=call_id,
+            name=self.name,
+            artifact=getattr(answer.value, "artifact", None),
+            status="success" if answer.succeeded else "error",
+        )
+
+
+def _content_of(output: Any) -> Any:
+    if isinstance(output, ToolMessage) and output.status == "error":
+        raise ToolException(output.content)
+    if isinstance(output, Command):
+        return None
+    return parsed(output.content) if isinstance(output, ToolMessage) else output
+
+
+def _is_in_graph() -> bool:
+    return "checkpoint_ns" in (var_child_runnable_config.get() or {}).get("configurable", {})
+
+
+def _interrupt(step: Step) -> NoReturn:
+    # It returns the values of earlier resumes, and raises when there are no more.
+    while True:
+        interrupt(pause_for(step))
+
+
+class _Endings(BaseCallbackHandler):
+    """Tells the current run when a graph returns though it is not done: capped, or interrupted."""
+
+    run_inline = True
+    ignore_llm = ignore_chat_model = ignore_retriever = True
+
+    def on_chain_start(
+        self, serialized: Any, inputs: Any, *, parent_run_id: UUID | None = None, **_: Any
+    ) -> None:
+        is_resumed = parent_run_id is None and (inputs is None or isinstance(inputs, Command))
+        if is_resumed and (block := current_block.get()):
+            block.paused_on.discard(INTERRUPTED)
+
+    def on_chain_error(self, error: BaseException, **_: Any) -> None:
+        if isinstance(error, GraphInterrupt) and (block := current_block.get()):
+            block.paused_on.add(INTERRUPTED)
+
+    def on_chain_end(self, outputs: Any, *, parent_run_id: UUID | None = None, **_: Any) -> None:
+        block = current_block.get()
+        messages = outputs.get("messages") if isinstance(outputs, dict) else None
+        if block and parent_run_id is None and messages and isinstance(messages, list):
+            last = messages[-1]
+            block.capped = isinstance(last, AIMessage) and bool(QUIET_CAP.match(last.text))
+
+
+# For every graph of this process, so that nobody can forget it. Outside a run it does nothing.
+_endings: ContextVar[BaseCallbackHandler | None] = ContextVar(
+    "oversight_endings",
+    default=_Endings(),  # noqa: B039
+)
+register_configure_hook(_endings, inheritable=True)

@@ -1,0 +1,3 @@
+from oversight_client.mcp.command import main
+
+main()

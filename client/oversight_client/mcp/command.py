@@ -1,0 +1,57 @@
+"""The command line of `oversight-mcp`."""
+
+import argparse
+import asyncio
+import logging
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from oversight_client.client import AsyncOversight
+from oversight_client.errors import OversightError
+from oversight_client.mcp.config import Config, read_config
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        prog="oversight-mcp",
+        description="Serves Oversight's actions over MCP, on standard input and output. "
+        "It needs OVERSIGHT_URL and OVERSIGHT_KEY.",
+    )
+    parser.add_argument("--config", type=Path, metavar="FILE", help="a TOML file")
+    parser.add_argument("--run", metavar="KEY", help="go on with this run, across restarts")
+    parser.add_argument("--task", help="the task whose checks and budget apply")
+    parser.add_argument("--wait", type=float, metavar="S", help="seconds before a pending id")
+    parser.add_argument("--read-only", metavar="A,B", help="upstream tools that need no gate")
+    parser.add_argument("command", nargs="*", help="after --: the MCP server to stand in front of")
+    options = parser.parse_args()
+    if find_spec("mcp") is None:
+        sys.exit("oversight-mcp needs the `mcp` extra: install oversight-client[mcp].")
+
+    given = {name: getattr(options, name) for name in ("run", "task", "wait")}
+    upstream: dict[str, Any] = {"command": options.command} if options.command else {}
+    if options.read_only:
+        upstream["read_only"] = [name.strip() for name in options.read_only.split(",")]
+    logging.basicConfig(format="oversight-mcp: %(message)s")
+    try:
+        try:
+            set_here = {name: value for name, value in given.items() if value is not None}
+            asyncio.run(_serve(read_config(options.config, set_here, upstream)))
+        except* OversightError as errors:
+            sys.exit(f"oversight-mcp: {_first(errors)}")
+    except KeyboardInterrupt:
+        sys.exit(130)
+
+
+async def _serve(config: Config) -> None:
+    from mcp.server.stdio import stdio_server
+
+    from oversight_client.mcp.gateway import serving
+
+    async with serving(AsyncOversight(), config) as server, stdio_server() as (reader, writer):
+        await server.run(reader, writer, server.create_initialization_options())
+
+
+def _first(error: BaseException) -> BaseException:
+    return _first(error.exceptions[0]) if isinstance(error, BaseExceptionGroup) else error

@@ -1,0 +1,63 @@
+"""The gateway's own tools, as a model sees them."""
+
+from typing import Literal
+
+from mcp import types
+from pydantic import BaseModel, ConfigDict, Field
+
+INSTRUCTIONS = (
+    "Tools that change the world go through Oversight, which may ask a person first. "
+    "Every reply has a `status` and a `message`: do what the message says. "
+    "While `pending` is true, nothing is certain: ask oversight_status with the reply's `id`. "
+    "Call oversight_finish when the work is over."
+)
+
+
+class Control(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+
+class AboutStep(Control):
+    id: str = Field(pattern=r"^[^/]+/[^/]+$", description="The `id` in an earlier reply.")
+
+
+class Status(AboutStep):
+    """Wait a while for an earlier call, and say what became of it."""
+
+
+class Remedy(AboutStep):
+    note: str = Field("", description="Why, for the person who decides.")
+
+
+class Undo(Remedy):
+    """Undo an earlier call, or withdraw one that is still waiting. A person may have to agree."""
+
+
+class Complete(Remedy):
+    """Do the rest of a call whose status is `partial`."""
+
+
+class Escalate(Control):
+    """Ask a person. Everything halts until they answer. Ask again in the same words to check."""
+
+    reason: str = Field(min_length=1, description="The question, with what the person must know.")
+    options: list[str] = Field([], description="Answers to choose from.")
+
+
+class Finish(Control):
+    """Say that the work is over. Oversight checks it, and says whether it really is done."""
+
+    stop: Literal["done", "budget"] = Field("done", description="budget: you ran out of turns.")
+
+
+CONTROLS: dict[str, type[Control]] = {
+    f"oversight_{kind.__name__.lower()}": kind
+    for kind in (Status, Undo, Complete, Escalate, Finish)
+}
+
+
+def control_tools() -> list[types.Tool]:
+    return [
+        types.Tool(name=name, description=kind.__doc__, input_schema=kind.model_json_schema())
+        for name, kind in CONTROLS.items()
+    ]

@@ -1,0 +1,84 @@
+"""Steps, questions and runs as tool results."""
+
+import json
+from collections.abc import Sequence
+from typing import Any
+
+from mcp import types
+from pydantic import ValidationError
+
+from oversight_client.models import ENDED, HALTED, Escalation, Run, Step
+from oversight_client.performing import Outcome
+from oversight_client.tools import Answer
+
+
+def about_step(outcome: Outcome, *, is_upstream: bool) -> types.CallToolResult:
+    """An upstream tool's own content follows ours, from the live result if there is one."""
+    step, answer = outcome.step, Answer(outcome)
+    told = {"id": id_of(step), "pending": step.pending, **answer.for_model()}
+    content: Sequence[types.ContentBlock] = ()
+    if step.pending:
+        if step.claimable:
+            told["message"] = "Not done yet: it is cleared, and has yet to be carried out."
+        told["message"] += " Ask oversight_status with this id."
+        told["url"] = step.url
+    elif is_upstream and (result := answer.value or _stored_result(step)):
+        content = result.content
+        told.pop("result", None)
+        if result.structured_content is not None:
+            told["result"] = result.structured_content
+    return _reply(told, content, is_error=not (step.pending or answer.succeeded))
+
+
+def about_question(question: Escalation) -> types.CallToolResult:
+    if question.open:
+        message = "Nobody has answered yet. Ask again in the same words to check."
+        return _reply({"status": "open", "pending": True, "message": message})
+    message = "A person has answered." if question.answer else "It was closed without an answer."
+    told = {"status": "closed", "pending": False, "message": message, "answer": question.answer}
+    return _reply(told)
+
+
+def about_run(run: Run) -> types.CallToolResult:
+    if run.status == "completed":
+        message = "The run is completed: its checks have passed."
+    elif run.status in ENDED:
+        message = f"The run has ended as {run.status}, without passing its checks."
+    elif run.status in HALTED:
+        reasons = " ".join(one.reason for one in run.escalations if one.open)
+        message = f"The run is not done, and a person will look at it. {reasons}"
+    else:
+        message = "The run is not done yet: a step or a check is still open. Do not call it done."
+    told = {
+        "status": run.status,
+        "pending": run.status not in ENDED | HALTED,
+        "message": message,
+        "url": run.url,
+        "checks": {check.name: check.passed for check in run.checks},
+        "steps": [
+            {"id": id_of(one), "title": one.title, "status": one.status} for one in run.steps
+        ],
+    }
+    return _reply(told)
+
+
+def refusal(message: str, status: str = "refused") -> types.CallToolResult:
+    return _reply({"status": status, "pending": False, "message": message}, is_error=True)
+
+
+def id_of(step: Step) -> str:
+    return f"{step.run_id}/{step.key}"
+
+
+def _stored_result(step: Step) -> types.CallToolResult | None:
+    try:
+        return types.CallToolResult.model_validate(step.result)
+    except ValidationError:
+        return None
+
+
+def _reply(
+    told: dict[str, Any], more: Sequence[types.ContentBlock] = (), *, is_error: bool = False
+) -> types.CallToolResult:
+    text = types.TextContent(text=json.dumps(told, ensure_ascii=False))
+    return types.CallToolResult(content=[text, *more], structured_content=told, is_error=is_error)

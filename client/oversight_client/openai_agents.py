@@ -1,0 +1,138 @@
+"""For the OpenAI Agents SDK. A step that has no answer yet becomes one of the run's interruptions.
+
+Approving an interruption in the SDK decides nothing: only Oversight does.
+"""
+
+import copy
+import inspect
+import json
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, Unpack
+
+from agents import Agent, FunctionTool, Runner, RunResult, RunState, function_tool
+from agents.items import ToolApprovalItem
+from agents.tool import invoke_function_tool, set_function_tool_failure_error_function
+from agents.tool_context import ToolContext
+
+from oversight_client.client import Client
+from oversight_client.gates import Gate, GateOptions
+from oversight_client.performing import Performer
+from oversight_client.session import current_block
+from oversight_client.tools import Answer, Tool, catalog_of, gated_tool, parsed
+
+__all__ = ["catalog_tools", "gate", "run"]
+
+INTERRUPTED = "an interrupted agent"
+
+
+def gate(
+    oversight: Client, tool: FunctionTool | Callable[..., Any], **options: Unpack[GateOptions]
+) -> FunctionTool:
+    """The same tool, which now runs once, after approval, with the approved arguments."""
+    original = tool if isinstance(tool, FunctionTool) else function_tool(tool)
+    overseen, its_gate = gated_tool(
+        oversight, original.name, original.description, original.params_json_schema, options
+    )
+    # An error or a timeout that the SDK turned into text for the model would count as a success.
+    inner = set_function_tool_failure_error_function(copy.copy(original), None)
+    inner.timeout_behavior = "raise_exception"
+
+    hooks, outer = _Hooks(overseen, inner, its_gate), copy.copy(original)
+    outer.on_invoke_tool, outer.needs_approval = hooks.invoke, hooks
+    outer.timeout_seconds = outer.output_json_schema = outer._output_type_adapter = None
+    return outer
+
+
+def catalog_tools(
+    oversight: Client, only: Collection[str] | None = None, *, wait: float = 0
+) -> list[FunctionTool]:
+    """The catalog's actions as tools. Oversight's workers send them."""
+    return [
+        FunctionTool(
+            *hooks.overseen.offer(), hooks.invoke, strict_json_schema=False, needs_approval=hooks
+        )
+        for hooks in map(_Hooks, catalog_of(oversight, only, wait))
+    ]
+
+
+async def run(agent: Agent[Any], input: Any, **options: Any) -> RunResult:
+    """`Runner.run`. Given a saved `RunState`, it goes on with the calls that have their answer."""
+    block = current_block.get()
+    if block and (handler := (options.get("error_handlers") or {}).get("max_turns")):
+
+        async def at_cap(given: Any) -> Any:
+            block.capped = True
+            ending = handler(given)
+            return await ending if inspect.isawaitable(ending) else ending
+
+        options["error_handlers"] = {**options["error_handlers"], "max_turns": at_cap}
+
+    if isinstance(input, RunState):
+        await _release(input)
+    result = await Runner.run(agent, input, **options)
+    # One call's effect may have been what another was waiting for.
+    while result.interruptions and await _release(state := result.to_state(), wait=0):
+        result = await Runner.run(agent, state, **options)
+    if block:
+        (block.paused_on.add if result.interruptions else block.paused_on.discard)(INTERRUPTED)
+    return result
+
+
+@dataclass(frozen=True)
+class _Hooks:
+    """Called as the tool's `needs_approval`, which asks for the step and performs nothing."""
+
+    overseen: Tool
+    inner: FunctionTool | None = None
+    gate: Gate | None = None
+
+    async def __call__(self, context: Any, args: dict[str, Any], call_id: str) -> bool:
+        return await self.must_pause(args, None)
+
+    async def must_pause(self, args: Any, wait: float | None) -> bool:
+        if not isinstance(args, dict):
+            return False
+        answer = await self.overseen.call(self.overseen.session.awaiting, args, wait=wait)
+        return answer.pending is not None and not answer.pending.claimable
+
+    async def invoke(self, context: ToolContext[Any], arguments: str) -> str:
+        if not isinstance(args := _arguments(arguments), dict):
+            return Answer(refusal="The arguments must be a JSON object.").as_text()
+        performer = (
+            Performer(self.gate, partial(self._bind, context), parsed) if self.gate else None
+        )
+        api = self.overseen.session.awaiting
+        return (await self.overseen.call(api, args, performer, wait=0)).as_text()
+
+    def _bind(self, context: ToolContext[Any], approved: Mapping[str, Any]) -> Callable[[], Any]:
+        assert self.inner is not None
+        context.tool_arguments = text = json.dumps(approved)
+        if check := getattr(self.inner.on_invoke_tool, "prepare_arguments", None):
+            check(text, self.inner.name)
+        return partial(
+            invoke_function_tool, function_tool=self.inner, context=context, arguments=text
+        )
+
+
+async def _release(state: RunState[Any], wait: float | None = None) -> bool:
+    """Let the SDK go on with each of our calls that need not pause. Says whether there was one."""
+    released = False
+    for item in state.get_interruptions():
+        hooks = _hooks_of(item)
+        if hooks and not await hooks.must_pause(_arguments(item.arguments), wait):
+            state.approve(item)
+            released = True
+    return released
+
+
+def _hooks_of(item: ToolApprovalItem) -> _Hooks | None:
+    for tool in item.agent.tools:
+        if isinstance(tool, FunctionTool) and tool.qualified_name == item.qualified_name:
+            return tool.needs_approval if isinstance(tool.needs_approval, _Hooks) else None
+    return None
+
+
+def _arguments(text: str | None) -> Any:
+    return parsed((text or "").strip() or "{}")

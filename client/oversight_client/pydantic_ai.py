@@ -1,0 +1,166 @@
+"""For Pydantic AI. A step that has no answer yet ends the run with `DeferredToolRequests`.
+
+Approving a deferred call decides nothing: only Oversight does.
+"""
+
+import json
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Any, Unpack
+
+from pydantic_ai import (
+    AbstractToolset,
+    AgentRunResult,
+    ApprovalRequired,
+    DeferredToolRequests,
+    DeferredToolResults,
+    FunctionToolset,
+    ModelMessagesTypeAdapter,
+    RunContext,
+    ToolReturn,
+    ToolsetTool,
+    WrapperToolset,
+)
+from pydantic_ai import Tool as PydanticTool
+
+from oversight_client.client import Client
+from oversight_client.errors import Misconfigured
+from oversight_client.gates import Gate, GateOptions
+from oversight_client.performing import Performer
+from oversight_client.session import current_block
+from oversight_client.signatures import require_round_trip
+from oversight_client.tools import Answer, Tool, catalog_of, gated_tool, pause_for
+from oversight_client.values import to_json
+
+__all__ = ["catalog_tools", "gate", "resume", "save"]
+
+DEFERRED = "a deferred call"
+
+
+def gate(
+    oversight: Client,
+    tool: AbstractToolset[Any] | PydanticTool[Any] | Callable[..., Any],
+    tool_name: str | None = None,
+    **options: Unpack[GateOptions],
+) -> AbstractToolset[Any]:
+    """A toolset in which the tool runs once, after approval, with the approved arguments.
+
+    Of a toolset, `tool_name` picks the tool to gate, and the others stay as they are.
+    """
+    if isinstance(tool, AbstractToolset):
+        if tool_name is None:
+            raise Misconfigured("Say which tool to gate: gate(oversight, toolset, NAME, ...).")
+        return _Gated(tool, oversight, tool_name, options)
+    toolset = FunctionToolset[Any]([tool])
+    (only,) = toolset.tools.values()
+    gated = _Gated(toolset, oversight, only.name, options)
+    gated.overseen(only.description, only.function_schema.json_schema)
+    return gated
+
+
+def catalog_tools(
+    oversight: Client, only: Collection[str] | None = None, *, wait: float = 0
+) -> AbstractToolset[Any]:
+    """The catalog's actions as a toolset. Oversight's workers send them."""
+    return FunctionToolset(list(map(_catalog_tool, catalog_of(oversight, only, wait))))
+
+
+def save(result: AgentRunResult[Any]) -> str:
+    """A paused run as text, for `resume`."""
+    requests = result.output
+    if not isinstance(requests, DeferredToolRequests):
+        raise Misconfigured("This run is not paused, so there is nothing to resume.")
+    if block := current_block.get():
+        block.paused_on.add(DEFERRED)
+    ours = [call_id for call_id, about in requests.metadata.items() if "oversight" in about]
+    return json.dumps({"messages": json.loads(result.all_messages_json()), "calls": ours})
+
+
+def resume(saved: str, others: DeferredToolResults | None = None) -> dict[str, Any]:
+    """For `agent.run(**resume(saved))`. `others` answers your own deferred calls."""
+    state = json.loads(saved)
+    results = DeferredToolResults(approvals=dict.fromkeys(state["calls"], True))
+    if others:
+        results.update(others)
+    if block := current_block.get():
+        block.paused_on.discard(DEFERRED)
+    messages = ModelMessagesTypeAdapter.validate_json(json.dumps(state["messages"]))
+    return {"message_history": messages, "deferred_tool_results": results}
+
+
+@dataclass
+class _Gated(WrapperToolset[Any]):
+    client: Client
+    tool_name: str
+    options: GateOptions
+    # Shared by the copies that each run makes, so that the action is declared once.
+    known: dict[str, tuple[Tool, Gate]] = field(default_factory=dict)
+
+    def overseen(self, description: str | None, schema: dict[str, Any]) -> tuple[Tool, Gate]:
+        if (spelling := json.dumps(schema)) not in self.known:
+            self.known[spelling] = gated_tool(
+                self.client, self.tool_name, description or "", schema, self.options
+            )
+        return self.known[spelling]
+
+    async def get_tools(self, ctx: RunContext[Any]) -> dict[str, ToolsetTool[Any]]:
+        tools = dict(await super().get_tools(ctx))
+        if (tool := tools.get(self.tool_name)) is None:
+            # A misspelt name must not leave the real tool ungated without a word.
+            if not self.known:
+                raise Misconfigured(
+                    f"There is no tool {self.tool_name} to gate. There are: {', '.join(tools)}."
+                )
+            return tools
+        self.overseen(tool.tool_def.description, tool.tool_def.parameters_json_schema)
+        kind = "function" if tool.tool_def.kind == "unapproved" else tool.tool_def.kind
+        definition = replace(tool.tool_def, kind=kind, return_schema=None)
+        return {**tools, self.tool_name: replace(tool, tool_def=definition)}
+
+    async def call_tool(
+        self, name: str, tool_args: dict[str, Any], ctx: RunContext[Any], tool: ToolsetTool[Any]
+    ) -> Any:
+        if name != self.tool_name:
+            return await super().call_tool(name, tool_args, ctx, tool)
+        schema = tool.tool_def.parameters_json_schema
+        overseen, its_gate = self.overseen(tool.tool_def.description, schema)
+
+        def restored(args: Mapping[str, Any]) -> Any:
+            return tool.args_validator.validate_json(json.dumps(args))
+
+        def bind(approved: Mapping[str, Any]) -> Callable[[], Any]:
+            return partial(self.wrapped.call_tool, name, restored(approved), ctx, tool)
+
+        shown = _as_the_model_gave_them(to_json(tool_args), schema)
+        require_round_trip(name, tool_args, restored(shown))
+        performer = Performer(its_gate, bind, _value_of)
+        return _reply(await overseen.call(overseen.session.awaiting, shown, performer))
+
+
+def _catalog_tool(overseen: Tool) -> PydanticTool[Any]:
+    async def call(**args: Any) -> Any:
+        return _reply(await overseen.call(overseen.session.awaiting, args))
+
+    return PydanticTool.from_schema(call, *overseen.offer())
+
+
+def _as_the_model_gave_them(args: dict[str, Any], schema: Mapping[str, Any]) -> dict[str, Any]:
+    """A tool whose only parameter is a model shows that model's fields as its arguments."""
+    if len(args) == 1:
+        ((name, value),) = args.items()
+        if isinstance(value, dict) and name not in schema.get("properties", {name}):
+            return value
+    return args
+
+
+def _value_of(returned: Any) -> Any:
+    return returned.return_value if isinstance(returned, ToolReturn) else returned
+
+
+def _reply(answer: Answer) -> Any:
+    if answer.pending:
+        raise ApprovalRequired(pause_for(answer.pending))
+    if isinstance(answer.value, ToolReturn):
+        return replace(answer.value, return_value=answer.for_model())
+    return answer.for_model()

@@ -1,0 +1,144 @@
+"""A gated tool or a catalog action, as every framework's adapter and the gateway need it."""
+
+import json
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from oversight_client.api import Api
+from oversight_client.client import Client
+from oversight_client.errors import Conflict, Forbidden, Invalid, Misconfigured
+from oversight_client.gates import Gate, GateOptions
+from oversight_client.models import Action, Step
+from oversight_client.modes import drive
+from oversight_client.performing import Outcome, Performer
+from oversight_client.reports import is_omitted
+from oversight_client.session import Session
+
+REASON = "reason"
+REASON_FIELD = {"type": "string", "description": "Why this is needed, for the person who decides."}
+
+
+@dataclass(frozen=True)
+class Answer:
+    """A step's outcome, or why the request was refused."""
+
+    outcome: Outcome | None = None
+    refusal: str = ""
+
+    @property
+    def pending(self) -> Step | None:
+        return self.outcome.step if self.outcome and self.outcome.step.pending else None
+
+    @property
+    def succeeded(self) -> bool:
+        return self.outcome is not None and self.outcome.step.status == "succeeded"
+
+    @property
+    def value(self) -> Any:
+        """What the tool returned, if it ran in this very call."""
+        return self.outcome.value if self.outcome and self.succeeded else None
+
+    def for_model(self) -> dict[str, Any]:
+        if self.outcome is None:
+            return {"status": "refused", "message": self.refusal}
+        step = self.outcome.step
+        told: dict[str, Any] = {"status": step.status, "message": step.message}
+        if step.args != step.requested_args:
+            told["args"] = step.args
+        if is_omitted(step.result):
+            told["message"] += " What it returned was not stored."
+        elif step.result is not None:
+            told["result"] = step.result
+        return told
+
+    def as_text(self) -> str:
+        return json.dumps(self.for_model(), ensure_ascii=False)
+
+
+@dataclass(frozen=True)
+class Tool:
+    """Unless a gate says otherwise, it does not wait for people: the framework pauses instead."""
+
+    session: Session
+    source: Gate | Action
+    wait: float = 0
+
+    @property
+    def takes_reason(self) -> bool:
+        """A catalog action's tool also asks the model why, unless an argument has that name."""
+        source = self.source
+        return isinstance(source, Action) and REASON not in source.args.get("properties", {})
+
+    def offer(self) -> tuple[str, str, dict[str, Any]]:
+        """A catalog action's name, description and schema."""
+        action = self.source
+        assert isinstance(action, Action)
+        properties = dict(action.args.get("properties", {}))
+        if self.takes_reason:
+            properties[REASON] = REASON_FIELD
+        description = action.description or action.name.replace("_", " ").capitalize()
+        return action.name, description, {**action.args, "properties": properties}
+
+    async def request(
+        self, api: Api, args: Mapping[str, Any]
+    ) -> tuple[Action, dict[str, Any], str]:
+        """The action, its arguments, and the model's reason."""
+        source, rest = self.source, dict(args)
+        reason = str(rest.pop(REASON, None) or "") if self.takes_reason else ""
+        return source if isinstance(source, Action) else await source.action(api), rest, reason
+
+    async def call(
+        self,
+        api: Api,
+        args: Mapping[str, Any],
+        performer: Performer | None = None,
+        *,
+        wait: float | None = None,
+    ) -> Answer:
+        """What the model could put right comes back as an answer. Anything else is raised."""
+        action, args, reason = await self.request(api, args)
+        wait = self.wait if wait is None else wait
+        try:
+            outcome = await self.session.call(api, action, args, performer, wait, reason=reason)
+        except (Conflict, Forbidden, Invalid) as refusal:
+            return Answer(refusal=refusal.detail)
+        return Answer(outcome)
+
+
+def gated_tool(
+    client: Client, name: str, description: str, schema: Mapping[str, Any], options: GateOptions
+) -> tuple[Tool, Gate]:
+    gate = Gate(name, description, list(schema.get("properties", ())), lambda: schema, options)
+    client.session.register(gate)
+    return Tool(client.session, gate, options.get("wait", 0)), gate
+
+
+def catalog_of(client: Client, only: Collection[str] | None, wait: float) -> list[Tool]:
+    actions = sent_by_workers(drive(client.session.blocking.actions()))
+    if missing := sorted(set(only or ()) - actions.keys()):
+        raise Misconfigured(
+            f"The catalog offers this agent no action {missing[0]}. "
+            f"It offers: {', '.join(actions) or 'none'}."
+        )
+    chosen = actions if only is None else only
+    return [Tool(client.session, actions[name], wait) for name in chosen]
+
+
+def sent_by_workers(actions: Iterable[Action]) -> dict[str, Action]:
+    return {action.name: action for action in actions if action.executor == "worker"}
+
+
+def pause_for(step: Step) -> dict[str, Any]:
+    """What a paused framework shows its caller."""
+    shown = ("run_id", "key", "action", "title", "status", "url", "message")
+    return {"oversight": {name: getattr(step, name) for name in shown}}
+
+
+def parsed(content: Any) -> Any:
+    """A tool's text as the JSON object that it spells, or as it is."""
+    try:
+        value = json.loads(content) if isinstance(content, str) else content
+    except (ValueError, RecursionError):
+        return content
+    return value if isinstance(value, dict) else content
