@@ -31,7 +31,10 @@ class Provider:
         body = (await receive()).get("body") or b"{}"
         status, reply = await self._answer(scope, scope["path"][1:], json.loads(body))
         encoded = json.dumps(reply).encode()
-        headers = [(b"content-type", b"application/json"), (b"content-length", b"%d" % len(encoded))]
+        headers = [
+            (b"content-type", b"application/json"),
+            (b"content-length", b"%d" % len(encoded)),
+        ]
         await send({"type": "http.response.start", "status": status, "headers": headers})
         await send({"type": "http.response.body", "body": encoded})
 

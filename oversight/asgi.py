@@ -1,10 +1,18 @@
 import os
+from typing import Any
 
 from django.core.asgi import get_asgi_application
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "oversight.settings")
-django_application = get_asgi_application()
+pages = get_asgi_application()
 
-from approvals.api.waiting import WaitMiddleware  # noqa: E402 - needs the apps to be loaded
+# These need the apps to be loaded.
+from approvals.api.waiting import WaitMiddleware  # noqa: E402
+from oversight.pooled import PooledHandler  # noqa: E402
 
-application = WaitMiddleware(django_application)
+api = WaitMiddleware(PooledHandler())
+
+
+async def application(scope: Any, receive: Any, send: Any) -> None:
+    handler = api if scope["path"].startswith("/api/") else pages
+    await handler(scope, receive, send)

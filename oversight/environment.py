@@ -71,7 +71,13 @@ def database() -> dict[str, Any]:
         "PASSWORD": options.pop("password", ""),
         "HOST": options.pop("host", ""),
         "PORT": options.pop("port", ""),
-        "OPTIONS": {"connect_timeout": 5, "application_name": "oversight", **options, "pool": pool},
+        "OPTIONS": {
+            "connect_timeout": 5,
+            "application_name": "oversight",
+            **options,
+            "pool": pool,
+            "prepare_threshold": 2,  # Only the statements of `approvals.models.sql` are prepared.
+        },
     }
 
 

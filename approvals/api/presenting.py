@@ -127,7 +127,7 @@ def pause_out(pause: models.Pause) -> replies.PauseOut:
 
 
 def _step(run_id: UUID, run_status: str, step: Step, decisions: Any) -> Fields:
-    history = [vars(one) for one in decisions.get(step_id(run_id, step.key), ())]
+    history = decisions.get(step_id(run_id, step.key), ()) if decisions else ()
     return {
         **vars(step),
         "run_id": run_id,

@@ -1,13 +1,14 @@
 """Making a step and giving it its arguments."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import lru_cache
 from uuid import UUID, uuid5
 
 from approvals.saga.actors import SYSTEM, Actor
 from approvals.saga.errors import Invalid
 from approvals.saga.intents import intent_of
 from approvals.saga.references import has_references
-from approvals.saga.state import Run, Step
+from approvals.saga.state import Run, Step, scope_of
 from approvals.saga.values import JsonObject
 from approvals.saga.world import Definition, World
 
@@ -46,6 +47,7 @@ def idempotency_key(run: Run, key: str, generation: int) -> str:
     return str(step_id(run.id, f"{key}/{generation}" if generation else key))
 
 
+@lru_cache(maxsize=4096)
 def step_id(run_id: UUID, key: str) -> UUID:
     """Also the step's first idempotency key, so the key in a provider's log leads to the step."""
     return uuid5(run_id, key)
@@ -68,7 +70,7 @@ def set_args(run: Run, world: World, step: Step, args: JsonObject) -> None:
     final = not has_references(args)
     description = action.describe(args)
     if final:
-        world.check_request(run, replace(step, args=description.args))
+        world.check_request(step, {**scope_of(run, step), "args": description.args})
     step.args = description.args
     step.title = description.title
     step.amount = description.amount

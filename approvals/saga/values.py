@@ -10,6 +10,8 @@ from typing import Any, TypeAlias
 Json: TypeAlias = Any
 JsonObject: TypeAlias = Mapping[str, Json]
 
+_encode = json.JSONEncoder(sort_keys=True, separators=(",", ":"), ensure_ascii=False).encode
+
 
 def storable_text(text: str) -> str:
     """Replace what PostgreSQL cannot hold: NUL and lone surrogates."""
@@ -20,20 +22,22 @@ def storable(value: Json) -> Json:
     """The value as it will come back from the database, with `100.0` as `100`."""
     if isinstance(value, str):
         return storable_text(value)
+    if value is None or isinstance(value, int):
+        return value
     if isinstance(value, float):
         if not math.isfinite(value):
             return str(value)
         return int(Decimal(repr(value))) if value.is_integer() else value
+    if isinstance(value, (list, tuple)):
+        return [storable(item) for item in value]
     if isinstance(value, Mapping):
         return {storable_text(str(key)): storable(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [storable(item) for item in value]
     return value
 
 
 def canonical(value: Json) -> str:
     """One spelling per value. Unlike `==`, it tells `true` from `1`."""
-    return json.dumps(storable(value), sort_keys=True, separators=(",", ":"), ensure_ascii=False)
+    return _encode(storable(value))
 
 
 def digest(value: Json) -> str:

@@ -55,8 +55,8 @@ class World(Protocol):
 
     def task_of(self, run: Run) -> Task | None: ...
 
-    def check_request(self, run: Run, step: Step) -> None:
-        """Raise `Invalid` if the step's arguments cannot be encoded into its request."""
+    def check_request(self, step: Step, scope: JsonObject) -> None:
+        """Raise `Invalid` if the scope's arguments cannot be encoded into the step's request."""
 
     def match_rules(self, facts: JsonObject) -> Sequence[RuleMatch]: ...
 

@@ -2,14 +2,38 @@
 
 import hashlib
 from collections.abc import Iterable
+from datetime import datetime
+from typing import NamedTuple
 
-from django.db.models import Q
 from django.utils import timezone
+from pydantic import TypeAdapter
 
 from approvals import models
+from approvals.models.sql import query
 from approvals.saga.actors import Ability, Actor
 from approvals.saga.state import Hold, Vote
 from approvals.saga.voting import approvals_missing, satisfies
+
+VALID_KEY = """
+    SELECT key.id, last_used_at, CASE WHEN agent.name IS NULL
+        THEN json_build_object(
+            'kind', 'person', 'name', username, 'email', email, 'roles', roles, 'groups', groups)
+        ELSE json_build_object(
+            'kind', 'agent', 'name', agent.name, 'actions', actions, 'tasks', tasks)
+    END::text
+    FROM approvals_apikey AS key
+    LEFT JOIN approvals_agent AS agent ON agent.name = key.agent_id
+    LEFT JOIN approvals_user AS person ON person.id = key.user_id
+    WHERE digest = %s AND revoked_at IS NULL AND (expires_at IS NULL OR expires_at > %s)
+        AND (agent.is_active OR person.is_active)
+"""
+_actor_parser = TypeAdapter(Actor)
+
+
+class ValidKey(NamedTuple):
+    id: int
+    last_used_at: datetime | None
+    owner: Actor
 
 
 def key_digest(secret: str) -> str:
@@ -17,14 +41,11 @@ def key_digest(secret: str) -> str:
     return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
 
 
-def valid_key(secret: str) -> models.ApiKey | None:
-    keys = models.ApiKey.objects.select_related("agent", "user").filter(
-        Q(expires_at__isnull=True) | Q(expires_at__gt=timezone.now()),
-        Q(agent__is_active=True) | Q(user__is_active=True),
-        digest=key_digest(secret),
-        revoked_at__isnull=True,
+def valid_key(secret: str) -> ValidKey | None:
+    rows = query(VALID_KEY, [key_digest(secret), timezone.now()])
+    return (
+        ValidKey(rows[0][0], rows[0][1], _actor_parser.validate_json(rows[0][2])) if rows else None
     )
-    return next(iter(keys), None)
 
 
 def deciders() -> list[Actor]:

@@ -1,16 +1,21 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from typing import Any
 from uuid import UUID
 
-from approvals import models
+from approvals.models.sql import query
 from approvals.saga.state import Step
-from approvals.saga.steps import step_id
+
+COLUMNS = ("by", "decision", "revision", "note", "at")
+DECISIONS = f"""
+    SELECT step_id, {", ".join(COLUMNS)} FROM approvals_decision WHERE run_id = ANY(%s) ORDER BY id
+"""
 
 
-def decisions_on(steps: Iterable[tuple[UUID, Step]]) -> Mapping[UUID, list[models.Decision]]:
+def decisions_on(steps: Iterable[tuple[UUID, Step]]) -> Mapping[UUID, list[dict[str, Any]]]:
     """By step id, oldest first, in one query at most. Each step comes with its run's id."""
-    ids = [step_id(run_id, step.key) for run_id, step in steps if step.votes or step.revision > 1]
+    run_ids = {run_id for run_id, step in steps if step.votes or step.revision > 1}
     found = defaultdict(list)
-    for decision in models.Decision.objects.filter(step__in=ids).defer("args").order_by("id"):
-        found[decision.step_id].append(decision)
+    for step_id, *values in query(DECISIONS, [list(run_ids)]) if run_ids else ():
+        found[step_id].append(dict(zip(COLUMNS, values, strict=True)))
     return found

@@ -7,13 +7,15 @@ from uuid import UUID
 from django.utils import timezone
 
 from approvals import models
+from approvals.models.sql import query
 
 SILENT_WORKER_IS_GONE_AFTER = timedelta(seconds=30)
 
 
-def due_run_ids(now: datetime, limit: int) -> list[UUID]:
-    due = models.Run.objects.filter(due_at__lte=now).order_by("due_at")
-    return list(due.values_list("id", flat=True)[:limit])
+def due_runs(now: datetime, limit: int) -> dict[UUID, timedelta]:
+    """By how much each is overdue, longest first."""
+    due = "SELECT id, due_at FROM approvals_run WHERE due_at <= %s ORDER BY due_at LIMIT %s"
+    return {run_id: now - due_at for run_id, due_at in query(due, [now, limit])}
 
 
 def live_workers() -> list[models.WorkerHeartbeat]:

@@ -6,11 +6,23 @@ from uuid import UUID
 from django.db.models import Count, Q, Sum
 
 from approvals import models
+from approvals.models.sql import query
 from approvals.saga.state import Step
-from approvals.saga.vocabulary import NO_EFFECT, POSSIBLE, STANDING, UNSENT, StepStatus
+from approvals.saga.vocabulary import NO_EFFECT, UNSENT, StepStatus
 from approvals.saga.world import Duplicate, Totals
 
-MOST_DUPLICATES_SHOWN = 10
+DUPLICATES = """
+    SELECT run_id, (SELECT title FROM approvals_run WHERE id = run_id), key, status
+    FROM approvals_step
+    WHERE intent = %(intent)s AND run_id <> %(run)s AND CASE
+        -- Doubt does not age: it counts until somebody has cleared it up.
+        WHEN status IN ('running', 'accepted', 'unknown') OR unconfirmed
+            THEN NOT remaining_cleared OR sent_at > %(since)s
+        WHEN status IN ('succeeded', 'partial') OR (status, rejected_by) = ('rejected', 'person')
+            THEN settled_at > %(since)s
+    END
+    ORDER BY created_at DESC LIMIT 10
+"""
 
 
 def active_pauses() -> list[models.Pause]:
@@ -18,20 +30,8 @@ def active_pauses() -> list[models.Pause]:
 
 
 def duplicates_of(run_id: UUID, step: Step, since: datetime) -> list[Duplicate]:
-    in_doubt = Q(status__in=POSSIBLE) | Q(unconfirmed=True)
-    settled = Q(status__in=STANDING) | Q(status=StepStatus.REJECTED, rejected_by="person")
-    rows = (
-        models.Step.objects.filter(intent=step.intent)
-        # Doubt does not age: it counts until somebody has cleared it up.
-        .filter(
-            (in_doubt & (Q(remaining_cleared=False) | Q(sent_at__gt=since)))
-            | (settled & Q(settled_at__gt=since))
-        )
-        .exclude(run=run_id)
-        .order_by("-created_at")
-        .values_list("run_id", "run__title", "key", "status")
-    )
-    return [Duplicate(str(run), *rest) for run, *rest in rows[:MOST_DUPLICATES_SHOWN]]
+    rows = query(DUPLICATES, {"intent": step.intent, "run": run_id, "since": since})
+    return [Duplicate(str(run), *rest) for run, *rest in rows]
 
 
 def recent_use(run_id: UUID, step: Step, since: datetime) -> Totals:

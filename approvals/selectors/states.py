@@ -1,16 +1,13 @@
 """Rows as the saga's `Run` and `Step`, whose fields have the columns' names."""
 
-from dataclasses import dataclass, fields
-from typing import Any
+from dataclasses import fields
 from uuid import UUID
-
-from django.db import transaction
 
 from approvals import models
 from approvals.saga.actors import SYSTEM, Ability, Actor
 from approvals.saga.errors import NotFound
 from approvals.saga.state import Escalation, Run, Step
-from approvals.selectors.catalogs import CURRENT_VERSION
+from approvals.selectors.loading import Loaded, load
 
 RUN_FIELDS = tuple(
     field.name for field in fields(Run) if field.name not in ("steps", "escalations", "journal")
@@ -19,58 +16,17 @@ STEP_FIELDS = tuple(field.name for field in fields(Step))
 ESCALATION_FIELDS = tuple(field.name for field in fields(Escalation))
 
 
-@dataclass
-class Bookkeeping:
-    """The columns of a run that the store keeps for itself."""
-
-    version: int = 0
-    event_count: int = 0
-    event_head: str = ""
-    escalation_count: int = 0
-    faults: int = 0
-
-
-BOOKKEEPING_FIELDS = tuple(field.name for field in fields(Bookkeeping))
-
-
-def load_run(
-    run_id: UUID | str, actor: Actor = SYSTEM, *, lock: bool = False
-) -> tuple[Run, Bookkeeping]:
-    return load_run_and_catalog(run_id, actor, lock=lock)[:2]
-
-
-def load_run_and_catalog(
-    run_id: UUID | str, actor: Actor, *, lock: bool
-) -> tuple[Run, Bookkeeping, int | None]:
-    """Also the number of the current catalog."""
-    rows = models.Run.objects.filter(id=parse_id(run_id, "run"))
-    if lock:
-        rows = rows.select_for_update(no_key=True)
-    row: Any = next(
-        iter(rows.values(*RUN_FIELDS, *BOOKKEEPING_FIELDS, catalog=CURRENT_VERSION)), None
-    )
-    if row is None or not may_see(actor, row["agent_id"], row["participants"]):
+def load_run(run_id: UUID | str, actor: Actor = SYSTEM, *, lock: bool = False) -> Loaded:
+    loaded = load(parse_id(run_id, "run"), lock=lock)
+    if loaded is None or not may_see(actor, loaded.run.agent_id, loaded.run.participants):
         raise NotFound("There is no such run.", code="run_not_found")
-    books = Bookkeeping(**{name: row.pop(name) for name in BOOKKEEPING_FIELDS})
-    catalog_version = row.pop("catalog")
-    run = Run(**row)
-    steps: Any = models.Step.objects.filter(run=run.id).order_by("position").values(*STEP_FIELDS)
-    run.steps = {step["key"]: Step(**step) for step in steps}
-    if books.escalation_count:
-        escalations: Any = models.Escalation.objects.filter(run=run.id).order_by("position")
-        run.escalations = [Escalation(**one) for one in escalations.values(*ESCALATION_FIELDS)]
-    return run, books, catalog_version
+    return loaded
 
 
 def read_run(run_id: UUID | str, actor: Actor) -> tuple[Run, int]:
-    """The run as of one commit, and its version. It waits for no lock unless it must."""
-    for _ in range(2):
-        run, books = load_run(run_id, actor)
-        if models.Run.objects.filter(id=run.id, version=books.version).exists():
-            return run, books.version
-    with transaction.atomic():
-        run, books = load_run(run_id, actor, lock=True)
-    return run, books.version
+    """The run as of one commit, and its version. It waits for no lock."""
+    loaded = load_run(run_id, actor)
+    return loaded.run, loaded.books.version
 
 
 def existing_run_id(text: UUID | str) -> UUID:

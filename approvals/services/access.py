@@ -104,8 +104,7 @@ def key_use(secret: str) -> Actor | None:
         return None
     if key.last_used_at is None or now - key.last_used_at > LAST_USE_PRECISION:
         models.ApiKey.objects.filter(id=key.id).update(last_used_at=now)
-    owner = key.agent or key.user
-    return owner.as_actor() if owner else None
+    return key.owner
 
 
 def _set_password(user: models.User, password: str | None) -> None:

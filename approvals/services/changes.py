@@ -10,7 +10,7 @@ from approvals.saga import escalations, progress, timers
 from approvals.saga.actors import SYSTEM, Actor
 from approvals.saga.state import Run
 from approvals.saga.vocabulary import EscalationKind
-from approvals.selectors.states import load_run_and_catalog
+from approvals.selectors.states import load_run
 from approvals.services import guards, outbox, waking
 from approvals.services.store import Store
 from approvals.services.world import DatabaseWorld
@@ -31,19 +31,21 @@ def changing(run_id: UUID | str, actor: Actor = SYSTEM) -> Iterator[tuple[Run, D
 @contextmanager
 def locked(run_id: UUID | str, actor: Actor = SYSTEM) -> Iterator[tuple[Store, DatabaseWorld]]:
     with transaction.atomic():
-        run, books, catalog_version = load_run_and_catalog(run_id, actor, lock=True)
-        store, world = Store(run, books), DatabaseWorld()
-        world.catalog_version = catalog_version
+        loaded = load_run(run_id, actor, lock=True)
+        store, world = Store(loaded.run, loaded.books), DatabaseWorld()
+        world.catalog_version = loaded.catalog_version
+        if not loaded.has_pauses:
+            world.pauses = []
         yield store, world
         commit(store, world)
 
 
 def commit(store: Store, world: DatabaseWorld) -> None:
     run = store.run
-    events = store.save(world.now)
-    if events:
+    store.save(world.now)
+    if run.journal.entries:
         outbox.follow_change(run, store.steps_before, world.catalog, world.now)
     unblocked = guards.follow_change(store, world)
-    changed = [run.id] if events else []
+    changed = [run.id] if run.journal.entries and not store.is_new else []
     due = [run.id] if run.due_at is not None and run.due_at <= world.now else []
     transaction.on_commit(lambda: waking.announce(changed=changed, due={*due, *unblocked}))

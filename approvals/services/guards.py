@@ -69,8 +69,9 @@ def follow_change(store: Store, world: DatabaseWorld) -> list[UUID]:
             unblocked += _lift(held, SYSTEM)
     for agent, why in world.unusual_agents.items():
         _set(Kind.UNUSUAL_VOLUME, SYSTEM, why, agent=agent)
-    for key, before in store.steps_before.items():
-        if before["holds_lock"] and not run.steps[key].holds_lock:
+    for step in store.changed_steps:
+        before = store.steps_before.get(step.key)
+        if before and before["holds_lock"] and not step.holds_lock:
             unblocked += _blocked_runs(Q(blocker=Blocker.LOCK, lock=before["lock"]), limit=3)
     return unblocked
 

@@ -3,27 +3,23 @@
 import hashlib
 from collections.abc import Iterable
 
-from django.db import connection
+from approvals.models.sql import query
+
+EACH = "FROM unnest(%s::bigint[]) AS n"
 
 
 def take(*names: str) -> None:
     """Wait for the locks, in one order for everybody, so that no two callers deadlock."""
-    with connection.cursor() as cursor:
-        cursor.execute(
-            "SELECT pg_advisory_xact_lock(n) FROM unnest(%s::bigint[]) AS n",
-            [_numbers(names)],
-        )
+    query(f"SELECT pg_advisory_xact_lock(n) {EACH}", [_numbers(names)])
 
 
 def try_take(*names: str) -> bool:
-    with connection.cursor() as cursor:
-        cursor.execute(
-            "SELECT bool_and(pg_try_advisory_xact_lock(n)) FROM unnest(%s::bigint[]) AS n",
-            [_numbers(names)],
-        )
-        return bool(cursor.fetchone()[0])
+    return bool(
+        query(f"SELECT bool_and(pg_try_advisory_xact_lock(n)) {EACH}", [_numbers(names)])[0][0]
+    )
 
 
-def _numbers(names: Iterable[str]) -> list[int]:
+def _numbers(names: Iterable[str]) -> str:
     digests = (hashlib.sha256(name.encode()).digest() for name in names)
-    return sorted({int.from_bytes(digest[:8], signed=True) for digest in digests})
+    numbers = sorted({int.from_bytes(digest[:8], signed=True) for digest in digests})
+    return "{" + ",".join(map(str, numbers)) + "}"

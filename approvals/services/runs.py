@@ -5,6 +5,7 @@ from uuid import UUID, uuid4
 from django.db import transaction
 
 from approvals import models
+from approvals.models.sql import query
 from approvals.saga import done, ending, escalations, planning, progress, resuming, rollback
 from approvals.saga.actors import Ability, Actor
 from approvals.saga.budget import BudgetRequest
@@ -21,20 +22,30 @@ from approvals.services.world import DatabaseWorld
 
 RunId = UUID | str
 
+BEFORE_START = """
+    SELECT (SELECT id FROM approvals_run WHERE agent_id = %s AND key = %s),
+           (SELECT max(number) FROM approvals_catalogversion),
+           EXISTS(SELECT FROM approvals_pause WHERE lifted_at IS NULL)
+"""
+
 
 @transaction.atomic
 def run_start(agent: Actor, request: RunRequest) -> tuple[Run, bool]:
     """The run, and whether it is new."""
     agent.require_agent()
-    runs = models.Run.objects.filter(agent=agent.name, key=request.key)
     locks.take(f"run {agent.name} {request.key}")
-    if existing := runs.values_list("id", flat=True).first():
-        run, _ = load_run(existing, lock=True)
-        planning.require_same(run, DatabaseWorld(), request)
+    world = DatabaseWorld()
+    ((existing, world.catalog_version, has_pauses),) = query(
+        BEFORE_START, [agent.name, request.key]
+    )
+    if existing:
+        run = load_run(existing).run
+        planning.require_same(run, world, request)
         return run, False
 
+    if not has_pauses:
+        world.pauses = []
     _require_known_participants(request)
-    world = DatabaseWorld()
     run = planning.start(world, agent, request, uuid4(), world.catalog_version)
     progress.advance(run, world)
     commit(Store(run, None), world)
@@ -98,6 +109,8 @@ def escalation_answer(person: Actor, escalation_id: UUID | str, answer: str) -> 
 
 
 def _require_known_participants(request: RunRequest) -> None:
+    if not request.participants:
+        return
     named = models.Agent.objects.filter(name__in=request.participants)
     known = set(named.values_list("name", flat=True))
     for index, name in enumerate(request.participants):

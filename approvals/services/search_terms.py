@@ -11,26 +11,28 @@ from approvals.saga.values import Json, leaves
 from approvals.selectors.catalogs import pinned_action
 
 MOST_TERMS_PER_VALUE = 200
+SOURCES = ("identifiers", "idempotency_key", "intent", "title", "recipients")
 
 
-def add(
+def new_rows(
     run: Run,
     changed: Sequence[Step],
     before: Mapping[str, Mapping[str, Any]],
     *,
     run_is_new: bool,
-) -> None:
-    rows = []
+) -> list[dict[str, Any]]:
+    rows: list[dict[str, Any]] = []
     if run_is_new:
         terms = _terms([run.key, run.title, run.requested_by], run.input)
-        rows += [models.SearchTerm(run_id=run.id, text=term) for term in terms]
+        rows += [{"run_id": run.id, "text": term} for term in terms]
     for step in changed:
-        known = _terms_of(Step(**before[step.key])) if step.key in before else set()
-        rows += [
-            models.SearchTerm(run_id=run.id, step_id=step_id(run.id, step.key), text=term)
-            for term in _terms_of(step) - known
-        ]
-    models.SearchTerm.objects.bulk_create(rows, batch_size=5000)
+        earlier = before.get(step.key)
+        if earlier and all(getattr(step, name) == earlier[name] for name in SOURCES):
+            continue
+        terms = _terms_of(step) - (_terms_of(Step(**earlier)) if earlier else set())
+        place = {"run_id": run.id, "step_id": step_id(run.id, step.key)}
+        rows += [{**place, "text": term} for term in terms]
+    return rows
 
 
 def _terms_of(step: Step) -> set[str]:

@@ -5,11 +5,13 @@ from datetime import datetime
 from typing import Any
 
 from approvals import models
+from approvals.models.sql import Writes
 from approvals.saga.state import Run, Step
 from approvals.saga.steps import step_id
 from approvals.saga.vocabulary import StepStatus
 from approvals.saga.voting import approvals_missing, deciding_holds
-from approvals.selectors.states import RUN_FIELDS, Bookkeeping
+from approvals.selectors.loading import Bookkeeping, UntouchedStep
+from approvals.selectors.states import RUN_FIELDS
 from approvals.services import record, search_terms
 
 Fields = dict[str, Any]
@@ -24,17 +26,25 @@ class Store:
         self.run = run
         self.is_new = books is None
         self.books = books or Bookkeeping()
+        self.changed_steps: list[Step] = []  # known once it is saved
         self.steps_before: dict[str, Fields] = {}
         self._run_before: Fields = {}
         self._escalations_before: list[Fields] = []
+        self._writes = Writes()
         if not self.is_new:
             self._run_before = {**_fields_of(run), **vars(self.books)}
-            self.steps_before = {key: dict(vars(step)) for key, step in run.steps.items()}
+            self.steps_before = {key: step.__dict__ for key, step in run.steps.items()}
             self._escalations_before = [dict(vars(one)) for one in run.escalations]
 
-    def save(self, now: datetime) -> list[models.Event]:
-        run, books = self.run, self.books
-        changed = [step for step in run.steps.values() if self._has_changed(step)]
+    def save(self, now: datetime) -> None:
+        run, books, writes = self.run, self.books, self._writes
+        touched = [step for step in run.steps.values() if type(step) is not UntouchedStep]
+        step_updates = {
+            step.key: updates
+            for step in touched
+            if (updates := _differences(vars(step), self.steps_before.get(step.key, {})))
+        }
+        self.changed_steps = [run.steps[key] for key in step_updates]
         events = record.chained(
             run.id, run.journal.entries, now, books.event_count, books.event_head
         )
@@ -42,86 +52,79 @@ class Store:
             books.event_count, books.event_head = events[-1].sequence, events[-1].hash
         books.escalation_count = len(run.escalations)
         updates = _differences({**_fields_of(run), **vars(books)}, self._run_before)
-        if not (updates or changed):
-            return []
+        if not (updates or step_updates):
+            return
 
         books.version += 1
         updates |= {"version": books.version, "updated_at": now}
+        if "time_used" in updates:
+            updates["time_used"] = f"{run.time_used.total_seconds():f} seconds"
         if self.is_new:
-            models.Run.objects.create(**updates)
+            writes.insert(models.Run, [updates])
         else:
-            models.Run.objects.filter(id=run.id).update(**updates)
-        self._save_steps(changed, now)
+            writes.update(models.Run, updates, id=run.id)
+        self._save_steps(step_updates, now)
         self._save_escalations()
         self._save_history(now)
-        search_terms.add(run, changed, self.steps_before, run_is_new=self.is_new)
-        return models.Event.objects.bulk_create(events)
+        terms = search_terms.new_rows(
+            run, self.changed_steps, self.steps_before, run_is_new=self.is_new
+        )
+        writes.insert(models.SearchTerm, terms)
+        writes.insert(models.Event, [_columns_of(event) for event in events])
+        writes.flush()
 
-    def _has_changed(self, step: Step) -> bool:
-        before = self._before(step)
-        return vars(step) != before or step.args is not before["args"]
-
-    def _before(self, step: Step) -> Fields:
-        return self.steps_before.get(step.key, {})
-
-    def _save_steps(self, changed: list[Step], now: datetime) -> None:
+    def _save_steps(self, step_updates: Mapping[str, Fields], now: datetime) -> None:
         new_rows = []
-        # A lock is released before it is taken, or its unique index would object.
-        for step in sorted(changed, key=lambda step: step.holds_lock):
-            row_id = step_id(self.run.id, step.key)
-            updates = _differences(vars(step), self._before(step))
-            updates |= {"version": self.books.version, "updated_at": now}
+        for step in sorted(self.changed_steps, key=lambda step: step.holds_lock):
+            updates = {**step_updates[step.key], "version": self.books.version, "updated_at": now}
             if step.status == StepStatus.NEEDS_APPROVAL:
                 updates["approver_groups"] = _approver_groups(step)
             if not FEED_FIELDS.isdisjoint(updates):
                 updates["feed_position"] = None
+            if updates.get("holds_lock"):
+                self._writes.flush()  # Its last holder must have let go, or the index would object.
+            row_id = step_id(self.run.id, step.key)
             if step.key in self.steps_before:
-                models.Step.objects.filter(id=row_id).update(**updates)
+                self._writes.update(models.Step, updates, id=row_id)
             else:
-                new_rows.append(models.Step(id=row_id, run_id=self.run.id, **updates))
-        models.Step.objects.bulk_create(new_rows, batch_size=500)
+                new_rows.append({**updates, "id": row_id, "run_id": self.run.id})
+        self._writes.insert(models.Step, new_rows)
 
     def _save_escalations(self) -> None:
         for position, escalation in enumerate(self.run.escalations):
             if position >= len(self._escalations_before):
-                models.Escalation.objects.create(
-                    run_id=self.run.id, position=position, **vars(escalation)
-                )
+                row = {**vars(escalation), "run_id": self.run.id, "position": position}
+                self._writes.insert(models.Escalation, [row])
             elif updates := _differences(vars(escalation), self._escalations_before[position]):
-                models.Escalation.objects.filter(id=escalation.id).update(**updates)
+                self._writes.update(models.Escalation, updates, id=escalation.id)
 
     def _save_history(self, now: datetime) -> None:
-        run = self.run
+        run, writes = self.run, self._writes
         for start in run.journal.attempts_started:
             step = run.steps[start.step]
-            models.Attempt.objects.create(
-                step_id=step_id(run.id, step.key),
-                number=start.number,
-                action=step.action,
-                idempotency_key=step.idempotency_key,
-                started_at=now,
-                lease_until=start.lease_until,
-            )
+            row = {**vars(start), "step_id": step_id(run.id, step.key), "started_at": now}
+            row |= {"action": step.action, "idempotency_key": step.idempotency_key}
+            writes.insert(models.Attempt, [row])
         for end in run.journal.attempts_ended:
-            attempt = models.Attempt.objects.filter(
-                step=step_id(run.id, end.step), number=end.number
-            )
             reading = end.reading
             if end.late:
-                attempt.update(late_reply=f"{reading.verdict}. {reading.detail}".strip())
+                writes.flush()  # This very transaction may have closed the attempt.
+                updates: Fields = {"late_reply": f"{reading.verdict}. {reading.detail}".strip()}
             else:
-                attempt.update(
-                    ended_at=now,
-                    verdict=reading.verdict,
-                    detail=reading.detail,
-                    status_code=reading.status_code,
-                )
-        for decided in run.journal.decisions:
-            fields = {**vars(decided), "by": decided.by.name}
-            step_key = fields.pop("step")
-            models.Decision.objects.create(
-                run_id=run.id, step_id=step_id(run.id, step_key), at=now, **fields
+                updates = {"ended_at": now, "verdict": reading.verdict, "detail": reading.detail}
+                updates["status_code"] = reading.status_code
+            writes.update(
+                models.Attempt, updates, step_id=step_id(run.id, end.step), number=end.number
             )
+        for decided in run.journal.decisions:
+            place = {"run_id": run.id, "step_id": step_id(run.id, decided.step)}
+            writes.insert(
+                models.Decision, [{**vars(decided), **place, "by": decided.by.name, "at": now}]
+            )
+
+
+def _columns_of(event: models.Event) -> Fields:
+    return {name: value for name, value in vars(event).items() if name != "_state"}
 
 
 def _fields_of(run: Run) -> Fields:

@@ -5,8 +5,8 @@ Nothing depends on it: whatever is due is also found by the sweeper.
 
 import logging
 import time
-from collections.abc import Collection
-from contextlib import suppress
+from collections.abc import Collection, Mapping
+from datetime import timedelta
 from functools import lru_cache
 from uuid import UUID
 
@@ -15,6 +15,7 @@ from django.conf import settings
 from redis.backoff import NoBackoff
 from redis.retry import Retry
 from rq import Queue
+from rq.job import Job
 from rq.serializers import JSONSerializer
 
 logger = logging.getLogger(__name__)
@@ -24,7 +25,8 @@ CHANGES_CHANNEL = "oversight:changes"
 LOOK_AT_RUN = "approvals.workers.jobs.look_at_run"
 TIMEOUT_SECONDS = 0.5
 REST_AFTER_FAILURE_SECONDS = 1.0
-QUEUED_MARK_SECONDS = 60
+QUEUED_MARK_SECONDS = 5
+LOST_AFTER = timedelta(seconds=2)
 
 _failed_at: dict[str, float] = {}
 
@@ -42,18 +44,22 @@ def announce(*, changed: Collection[UUID] = (), due: Collection[UUID] = ()) -> N
         logger.warning("Redis cannot be reached, so workers will find this later: %s", error)
 
 
-def wake_unless_queued(run_ids: Collection[UUID]) -> None:
+def wake_unless_queued(overdue_by: Mapping[UUID, timedelta]) -> None:
     """For the sweeper, which sees the same due runs again and again while workers are busy."""
     queue = queue_at(settings.REDIS_URL)
-    if queue.count:
-        marks = queue.connection.mget([_queued_mark(run_id) for run_id in run_ids])
-        run_ids = [run_id for run_id, mark in zip(run_ids, marks, strict=True) if not mark]
-    _send(queue, (), run_ids)
+    marks = queue.connection.mget([_queued_mark(run_id) for run_id in overdue_by])
+    # A job may have died with its worker. While others wait in the queue, there is no telling.
+    patience = timedelta.max if any(marks) and queue.count else LOST_AFTER
+    due = zip(overdue_by.items(), marks, strict=True)
+    if unqueued := [run_id for (run_id, late), mark in due if not mark or late > patience]:
+        _send(queue, (), unqueued)
 
 
-def forget_queued(run_id: UUID | str) -> None:
-    with suppress(redis.RedisError, OSError):
-        queue_at(settings.REDIS_URL).connection.delete(_queued_mark(run_id))
+def take_off_queue(job: Job, queue: Queue) -> None:
+    with queue.connection.pipeline(transaction=False) as pipeline:
+        pipeline.lrem(queue.intermediate_queue_key, 1, job.id)
+        pipeline.delete(job.key, _queued_mark(job.args[0]))
+        pipeline.execute()
 
 
 @lru_cache(maxsize=4)

@@ -9,7 +9,7 @@ from django.utils import timezone
 from approvals import connectors, models
 from approvals.catalog import Catalog, CatalogAction
 from approvals.saga.dispatch import LOCK_RECHECK
-from approvals.saga.state import Run, Step, scope_of
+from approvals.saga.state import Run, Step
 from approvals.saga.terms import STEPS_VERIFIED, RuleMatch, Task, Terms
 from approvals.saga.values import JsonObject
 from approvals.saga.vocabulary import Blocker
@@ -62,9 +62,9 @@ class DatabaseWorld:
         task = catalogs.catalog_at(run.catalog_version_id).tasks.get(run.task)
         return task.terms if task else None
 
-    def check_request(self, run: Run, step: Step) -> None:
+    def check_request(self, step: Step, scope: JsonObject) -> None:
         if not step.by_agent:
-            connectors.render(self.action_of(step), scope_of(run, step))
+            connectors.render(self.action_of(step), scope)
 
     def match_rules(self, facts: JsonObject) -> Sequence[RuleMatch]:
         return self.catalog.match_rules(facts)

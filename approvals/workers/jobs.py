@@ -9,7 +9,6 @@ from django.db import InterfaceError, OperationalError
 
 from approvals.saga.errors import NotFound
 from approvals.saga.work import Result
-from approvals.services import waking
 from approvals.services.work import (
     Assignment,
     work_hand_in,
@@ -31,7 +30,6 @@ stopping = threading.Event()
 
 
 def look_at_run(run_id: str) -> None:
-    waking.forget_queued(run_id)
     try:
         assignment = None if stopping.is_set() else work_lease(run_id)
         while assignment is not None:

@@ -2,6 +2,8 @@
 
 import logging
 import threading
+import time
+from contextlib import suppress
 from typing import Any
 
 import redis
@@ -10,7 +12,6 @@ from rq import Queue, SimpleWorker
 from rq.exceptions import DequeueTimeout, StopRequested
 from rq.job import Job
 from rq.serializers import JSONSerializer
-from rq.timeouts import BaseDeathPenalty
 
 from approvals.services import waking
 from approvals.workers import jobs
@@ -25,26 +26,30 @@ REDIS_TIMEOUT_SECONDS = 15
 WORKER_TTL_SECONDS = 20
 
 
-class NoJobTimeout(BaseDeathPenalty):
-    """Nothing can interrupt a thread's blocking call. Each call has its own deadline instead."""
-
-    def setup_death_penalty(self) -> None:
-        pass
-
-    def cancel_death_penalty(self) -> None:
-        pass
-
-
 class ThreadWorker(SimpleWorker):
     """Takes its order to stop from the process, not from signals or from Redis."""
 
-    death_penalty_class: Any = NoJobTimeout
+    _next_heartbeat = 0.0
 
     def _install_signal_handlers(self) -> None:
         pass
 
     def subscribe(self) -> None:
         pass
+
+    def execute_job(self, job: Job, queue: Queue) -> None:
+        """Without RQ's registries and results: a lost job is found again from PostgreSQL."""
+        job.func(*job.args)
+        with suppress(redis.RedisError):
+            waking.take_off_queue(job, queue)
+
+    def heartbeat(self, timeout: int | None = None, pipeline: Any = None) -> None:
+        if time.monotonic() > self._next_heartbeat:
+            self._next_heartbeat = time.monotonic() + WORKER_TTL_SECONDS
+            super().heartbeat(timeout, pipeline)
+
+    def check_for_suspension(self, burst: bool) -> None:
+        pass  # Pauses do that.
 
     def dequeue_job_and_maintain_ttl(
         self, timeout: int | None, max_idle_time: int | None = None

@@ -12,7 +12,7 @@ from functools import partial
 import redis
 from django.utils import timezone
 
-from approvals.selectors.due import due_run_ids
+from approvals.selectors.due import due_runs
 from approvals.services import callbacks, heartbeats, waking
 from approvals.workers.calls import release_database
 from approvals.workers.jobs import DATABASE_TROUBLE
@@ -48,8 +48,8 @@ class Chore:
 
 
 def sweep() -> None:
-    if run_ids := due_run_ids(timezone.now(), MOST_RUNS_PER_SWEEP):
-        waking.wake_unless_queued(run_ids)
+    if due := due_runs(timezone.now(), MOST_RUNS_PER_SWEEP):
+        waking.wake_unless_queued(due)
 
 
 def keep_sweeping(threads: int, stop: threading.Event) -> None:

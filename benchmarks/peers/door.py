@@ -8,9 +8,12 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
+import django
 import httpx
 import uvicorn
 from django.conf import settings
+
+from oversight.pooled import PooledHandler
 
 DATABASE_URL = os.environ["DATABASE_URL"]
 urlpatterns: list[Any] = []
@@ -30,8 +33,8 @@ def serve(
 ) -> None:
     """`counts` gives the runs at the gate, and those that have ended."""
     settings.configure(ROOT_URLCONF=__name__, ALLOWED_HOSTS=["*"], SECRET_KEY="unused")
+    django.setup()
     # Ninja reads the settings when it is imported.
-    from django.core.asgi import get_asgi_application
     from django.urls import path
     from ninja import NinjaAPI
     from pydantic import BaseModel
@@ -44,7 +47,7 @@ def serve(
         decision: str
         revision: int
 
-    application, api = get_asgi_application(), NinjaAPI()
+    application, api = PooledHandler(), NinjaAPI()
 
     @api.post("/runs")
     def start_run(request: Any, body: RunIn) -> dict[str, str]:

@@ -25,7 +25,9 @@ def main() -> None:
         for kind in kinds:
             execute("INSERT INTO steps VALUES (%s, %s)", order, kind)
             receipt = call_provider(kind, order)
-            execute("UPDATE steps SET receipt = %s WHERE (run, kind) = (%s, %s)", receipt, order, kind)
+            execute(
+                "UPDATE steps SET receipt = %s WHERE (run, kind) = (%s, %s)", receipt, order, kind
+            )
 
     execute("CREATE TABLE steps (run text, kind text, receipt text, PRIMARY KEY (run, kind))")
     serve(

@@ -1,9 +1,12 @@
 """Django's PostgreSQL backend, with a pool that gets over a restarted server at once."""
 
+import time
 from typing import Any
 
 import psycopg
 from django.db.backends.postgresql import base
+
+TRUSTED_FOR_SECONDS = 0.1
 
 
 class DatabaseWrapper(base.DatabaseWrapper):
@@ -12,8 +15,12 @@ class DatabaseWrapper(base.DatabaseWrapper):
         pool = self.pool  # type: ignore[attr-defined]
         if pool is None:
             return connection
+        # No server restarts this quickly, and a busy process is spared a round trip each time.
+        if time.monotonic() - getattr(connection, "checked_at", -1.0) < TRUSTED_FOR_SECONDS:
+            return connection
         try:
             pool.check_connection(connection)
+            connection.checked_at = time.monotonic()
         except psycopg.Error:
             # After a restart they are all dead. The pool's own health check would find that out
             # one connection at a time, pausing longer after each, until the caller timed out.

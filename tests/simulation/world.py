@@ -56,7 +56,7 @@ class MemoryWorld:
     def task_of(self, run):
         return TASKS.get(run.task)
 
-    def check_request(self, run, step):
+    def check_request(self, step, scope):
         pass
 
     def match_rules(self, facts):

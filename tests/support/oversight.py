@@ -17,7 +17,7 @@ from django.utils import timezone
 from approvals.catalog.durations import parse_duration
 from approvals.models import Run
 from approvals.selectors import catalogs, volume
-from approvals.selectors.due import due_run_ids
+from approvals.selectors.due import due_runs
 from approvals.services import access, callbacks
 from approvals.services.catalogs import catalog_apply
 from approvals.services.work import work_hand_in, work_lease
@@ -138,7 +138,7 @@ class Site(Installation):
         """Do all that is due, as a worker would, except that a fault fails the test."""
         callbacks.callbacks_retry_early()
         for _ in range(200):
-            if not (due := due_run_ids(timezone.now(), 1000)):
+            if not (due := due_runs(timezone.now(), 1000)):
                 return
             for run_id in due:
                 self.look(run_id)

@@ -6,9 +6,9 @@ from contextlib import suppress
 
 import pytest
 from django.db import IntegrityError, connection
-from django.db.models import QuerySet
 
 from approvals import models
+from approvals.selectors import loading
 from approvals.services import changes, locks
 from tests.support.catalogs import ALLOW_ALL, charge, refund, ship
 
@@ -46,7 +46,7 @@ def race(monkeypatch):
         with monkeypatch.context() as patch, ThreadPoolExecutor(len(calls)) as pool:
             patch.setattr(changes, "commit", commit)
             if not locked:
-                patch.setattr(QuerySet, "select_for_update", lambda rows, **options: rows)
+                patch.setattr(loading, "LOCK_AND_LOAD", loading.LOAD)
                 patch.setattr(locks, "take", lambda *names: None)
             return list(pool.map(in_thread, calls))
 

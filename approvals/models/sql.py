@@ -1,0 +1,92 @@
+"""Prepared SQL, for the few statements that every step goes through.
+
+Building them anew with the ORM took several times as long as running them.
+"""
+
+from collections.abc import Mapping, Sequence
+from functools import cache, lru_cache
+from typing import Any
+
+import psycopg
+from django.db import connection, models
+from pydantic_core import to_json
+
+Fields = Mapping[str, Any]
+Table = type[models.Model]
+
+MOST_PARTS_PER_STATEMENT = 12
+
+
+def query(statement: str, values: Sequence[Any] | Fields = ()) -> list[tuple[Any, ...]]:
+    """The server keeps the plan once a connection has seen the statement a few times."""
+    database: Any = connection
+    database.ensure_connection()
+    # Django's own cursors put the values into the text, which leaves nothing to prepare.
+    with database.wrap_database_errors, psycopg.Cursor(database.connection) as plain:
+        database._prepare_cursor(plain).execute(statement, values)
+        return plain.fetchall() if plain.description else []
+
+
+class Writes:
+    """Inserts and updates that go to the server together. Each row may be written once."""
+
+    def __init__(self) -> None:
+        self._parts: list[str] = []
+        self._values: list[Any] = []
+
+    def insert(self, table: Table, rows: Sequence[Fields]) -> None:
+        if rows:
+            defaults = _defaults_of(table)
+            self._add(_insert_into(table), _json([{**defaults, **row} for row in rows]))
+
+    def update(self, table: Table, changes: Fields, **where: Any) -> None:
+        statement = _update_of(table, tuple(changes), tuple(where))
+        self._add(statement, _json(changes), *where.values())
+
+    def flush(self) -> None:
+        """What is added afterwards is written after what came before."""
+        if self._parts:
+            query(_as_one(tuple(self._parts)), self._values)
+            self._parts, self._values = [], []
+
+    def _add(self, part: str, *values: Any) -> None:
+        self._parts.append(part)
+        self._values += values
+        if len(self._parts) >= MOST_PARTS_PER_STATEMENT:
+            self.flush()
+
+
+def _json(value: Any) -> str:
+    return to_json(value).decode()
+
+
+def _columns_of(table: Table) -> list[Any]:
+    return [field for field in table._meta.concrete_fields if not field.db_returning]
+
+
+@cache
+def _defaults_of(table: Table) -> Fields:
+    return {
+        field.attname: field.get_default() for field in _columns_of(table) if field.has_default()
+    }
+
+
+@cache
+def _insert_into(table: Table) -> str:
+    name = table._meta.db_table
+    columns = ", ".join(f'"{field.column}"' for field in _columns_of(table))
+    rows = f"jsonb_populate_recordset(NULL::{name}, %s::jsonb)"
+    return f"INSERT INTO {name} ({columns}) SELECT {columns} FROM {rows}"
+
+
+@lru_cache(maxsize=1024)
+def _update_of(table: Table, changed: tuple[str, ...], where: tuple[str, ...]) -> str:
+    name, columns = table._meta.db_table, ", ".join(f'"{column}"' for column in changed)
+    row = f"jsonb_populate_record(NULL::{name}, %s::jsonb)"
+    condition = " AND ".join(f'"{column}" = %s' for column in where)
+    return f"UPDATE {name} SET ({columns}) = (SELECT {columns} FROM {row}) WHERE {condition}"
+
+
+@lru_cache(maxsize=1024)
+def _as_one(parts: tuple[str, ...]) -> str:
+    return f"WITH {', '.join(f'part_{n} AS ({part})' for n, part in enumerate(parts))} SELECT"

@@ -1,0 +1,144 @@
+"""Loading a run in one statement, and of a long run only the steps that have changed."""
+
+import threading
+import time
+from collections import OrderedDict
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+from uuid import UUID
+
+from django.db import connection
+from pydantic import TypeAdapter
+
+from approvals.models.sql import query
+from approvals.saga.state import Escalation, Run, Step
+
+Fields = Mapping[str, Any]
+
+# Shorter runs load as quickly as they are found here.
+FEWEST_STEPS_REMEMBERED = 12
+MOST_STEPS_REMEMBERED = 6000
+REMEMBERED_FOR_SECONDS = 30
+
+LOAD = """
+    WITH known AS (
+        -- The chain shows that what is remembered is this run's past, even after a failover.
+        SELECT coalesce(max(%(version)s::int), -1) AS version FROM approvals_event
+        WHERE run_id = %(id)s AND sequence = %(event_count)s::int AND hash = %(event_head)s
+    )
+    SELECT json_build_object(
+        'run', to_jsonb(run) || jsonb_build_object('time_used', extract(epoch FROM time_used)),
+        'books', json_build_object(
+            'version', run.version, 'event_count', event_count, 'event_head', event_head,
+            'escalation_count', escalation_count, 'faults', faults),
+        'known_version', (SELECT version FROM known),
+        'version_at_start', (SELECT version FROM approvals_run WHERE id = %(id)s),
+        'steps', ARRAY(
+            SELECT row_to_json(step) FROM approvals_step AS step
+            WHERE run_id = %(id)s AND version > (SELECT version FROM known)
+            ORDER BY position),
+        'escalations', ARRAY(
+            SELECT row_to_json(escalation) FROM approvals_escalation AS escalation
+            WHERE run.escalation_count > 0 AND run_id = %(id)s ORDER BY position),
+        'catalog_version', (SELECT max(number) FROM approvals_catalogversion),
+        'has_pauses', EXISTS(SELECT FROM approvals_pause WHERE lifted_at IS NULL)
+    )::text
+    FROM approvals_run AS run WHERE id = %(id)s
+"""
+LOCK_AND_LOAD = f"{LOAD} FOR NO KEY UPDATE OF run"
+
+
+@dataclass
+class Bookkeeping:
+    """The columns of a run that the store keeps for itself."""
+
+    version: int = 0
+    event_count: int = 0
+    event_head: str = ""
+    escalation_count: int = 0
+    faults: int = 0
+
+
+@dataclass
+class Loaded:
+    run: Run
+    books: Bookkeeping
+    steps: list[Step]
+    escalations: list[Escalation]
+    known_version: int  # the steps that have not changed since are left out. -1: none are
+    version_at_start: int
+    catalog_version: int | None
+    has_pauses: bool
+
+
+class UntouchedStep(Step):
+    """Shares its fields with other readers. Its first change makes it a `Step` with its own."""
+
+    def __setattr__(self, name: str, value: object) -> None:
+        object.__setattr__(self, "__dict__", dict(vars(self)))
+        object.__setattr__(self, "__class__", Step)
+        setattr(self, name, value)
+
+
+@dataclass(frozen=True)
+class _Memory:
+    books: Bookkeeping
+    steps: Mapping[str, Fields]
+    at: float
+
+
+_NOTHING = _Memory(Bookkeeping(), {}, 0)
+_memories: OrderedDict[UUID, _Memory] = OrderedDict()
+_memories_lock = threading.Lock()
+_parser = TypeAdapter(Loaded)
+
+
+def load(run_id: UUID, *, lock: bool) -> Loaded | None:
+    """The run as of one commit: with `lock`, the latest."""
+    memory = _memories.get(run_id, _NOTHING)
+    if time.monotonic() - memory.at > REMEMBERED_FOR_SECONDS:
+        memory = _NOTHING
+    loaded = _fetch(run_id, memory, lock)
+    # After waiting for the lock, the statement has the new run beside the steps from before.
+    if loaded and loaded.books.version != loaded.version_at_start:
+        loaded = _fetch(run_id, memory, lock)
+    if loaded is None:
+        return None
+
+    # An ended run may have been erased, which gives its steps no new version.
+    is_partial = loaded.known_version >= 0
+    if is_partial and (loaded.run.ended or loaded.known_version > loaded.books.version):
+        with _memories_lock:
+            _memories.pop(run_id, None)
+        return load(run_id, lock=lock)
+    steps = dict(memory.steps) if is_partial else {}
+    steps.update((step.key, vars(step)) for step in loaded.steps)
+    loaded.run.steps = {key: _untouched(fields) for key, fields in steps.items()}
+    loaded.run.escalations = loaded.escalations
+    if len(steps) >= FEWEST_STEPS_REMEMBERED and not loaded.run.ended:
+        _remember(run_id, _Memory(Bookkeeping(**vars(loaded.books)), steps, time.monotonic()))
+    return loaded
+
+
+def _fetch(run_id: UUID, memory: _Memory, lock: bool) -> Loaded | None:
+    rows = query(LOCK_AND_LOAD if lock else LOAD, {**vars(memory.books), "id": run_id})
+    return _parser.validate_json(rows[0][0]) if rows else None
+
+
+def _untouched(fields: Fields) -> Step:
+    step = object.__new__(UntouchedStep)
+    object.__setattr__(step, "__dict__", fields)
+    return step
+
+
+def _remember(run_id: UUID, memory: _Memory) -> None:
+    def keep() -> None:
+        with _memories_lock:
+            _memories[run_id] = memory
+            _memories.move_to_end(run_id)
+            while sum(len(one.steps) for one in _memories.values()) > MOST_STEPS_REMEMBERED:
+                _memories.popitem(last=False)
+
+    # Within a transaction, the rows may be its own, and may yet be rolled back.
+    connection.on_commit(keep)
