@@ -29,7 +29,15 @@ from oversight_client.models import Step
 from oversight_client.modes import drive
 from oversight_client.performing import Performer
 from oversight_client.session import current_block
-from oversight_client.tools import Answer, Tool, catalog_of, gated_tool, parsed, pause_for
+from oversight_client.tools import (
+    Answer,
+    Tool,
+    catalog_of,
+    gated_tool,
+    parsed,
+    pause_for,
+    require_ungated,
+)
 
 __all__ = ["catalog_tools", "gate", "pausing"]
 
@@ -47,6 +55,7 @@ def gate(
 ) -> BaseTool:
     """The same tool, which now runs once, after approval, with the approved arguments."""
     inner = tool if isinstance(tool, BaseTool) else as_tool(tool)
+    require_ungated(_function_of(inner))
     shape: Any = inner.tool_call_schema
     schema = shape if isinstance(shape, dict) else shape.model_json_schema()
     overseen, its_gate = gated_tool(oversight, inner.name, inner.description, schema, options)
@@ -94,7 +103,7 @@ class _OverseenTool(BaseTool):
     @property
     def func(self) -> Any:
         """ToolNode reads from its annotations which arguments to inject."""
-        original = getattr(self.inner, "func", None) or getattr(self.inner, "coroutine", None)
+        original = _function_of(self.inner)
         return original and wraps(original)(partial(self._run))
 
     def get_input_schema(self, config: Any = None) -> Any:
@@ -160,6 +169,10 @@ class _OverseenTool(BaseTool):
             artifact=getattr(answer.value, "artifact", None),
             status="success" if answer.succeeded else "error",
         )
+
+
+def _function_of(tool: BaseTool | None) -> Any:
+    return getattr(tool, "func", None) or getattr(tool, "coroutine", None)
 
 
 def _content_of(output: Any) -> Any:

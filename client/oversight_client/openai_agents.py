@@ -20,7 +20,7 @@ from oversight_client.client import Client
 from oversight_client.gates import Gate, GateOptions
 from oversight_client.performing import Performer
 from oversight_client.session import current_block
-from oversight_client.tools import Answer, Tool, catalog_of, gated_tool, parsed
+from oversight_client.tools import Answer, Tool, catalog_of, gated_tool, parsed, require_ungated
 
 __all__ = ["catalog_tools", "gate", "run"]
 
@@ -32,6 +32,7 @@ def gate(
 ) -> FunctionTool:
     """The same tool, which now runs once, after approval, with the approved arguments."""
     original = tool if isinstance(tool, FunctionTool) else function_tool(tool)
+    require_ungated(getattr(original, "__wrapped__", None))
     overseen, its_gate = gated_tool(
         oversight, original.name, original.description, original.params_json_schema, options
     )

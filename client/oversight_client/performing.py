@@ -91,9 +91,9 @@ async def perform(
     except BaseException:
         outbox.put(never_started)
         raise
-    if step.status != "running":
+    if step.status != "running" or step.lease_until is None:
         # The grant came after its lease, when a person may be doing the work by hand.
-        is_open = step.status == "unknown"
+        is_open = step.status in ("running", "unknown")
         return Outcome(await _deliver(api, outbox, never_started) or step) if is_open else None
 
     report, value, error = await _act(api, outbox, step, claim_id, performer)

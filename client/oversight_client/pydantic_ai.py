@@ -30,7 +30,7 @@ from oversight_client.gates import Gate, GateOptions
 from oversight_client.performing import Performer
 from oversight_client.session import current_block
 from oversight_client.signatures import require_round_trip
-from oversight_client.tools import Answer, Tool, catalog_of, gated_tool, pause_for
+from oversight_client.tools import Answer, Tool, catalog_of, gated_tool, pause_for, require_ungated
 from oversight_client.values import to_json
 
 __all__ = ["catalog_tools", "gate", "resume", "save"]
@@ -54,6 +54,7 @@ def gate(
         return _Gated(tool, oversight, tool_name, options)
     toolset = FunctionToolset[Any]([tool])
     (only,) = toolset.tools.values()
+    require_ungated(only.function)
     gated = _Gated(toolset, oversight, only.name, options)
     gated.overseen(only.description, only.function_schema.json_schema)
     return gated

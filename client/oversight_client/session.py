@@ -11,7 +11,7 @@ from oversight_client.api import Api
 from oversight_client.errors import Conflict, Misconfigured
 from oversight_client.following import follow
 from oversight_client.gates import Gate
-from oversight_client.models import Action, Step
+from oversight_client.models import ENDED, Action, Step
 from oversight_client.modes import Awaiting, Blocking
 from oversight_client.performing import Outcome, Performer
 from oversight_client.reports import Outbox, logger
@@ -149,7 +149,7 @@ class Session:
                 if conflict.code == "run_closed":
                     continue
                 raise
-            if step.pending:
+            if step.run_status not in ENDED:
                 await api.finish(run.id)
             return step
         why = f"{action.name} was asked for in too many forms. Call it inside a run."

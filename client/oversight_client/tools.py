@@ -8,7 +8,7 @@ from typing import Any
 from oversight_client.api import Api
 from oversight_client.client import Client
 from oversight_client.errors import Conflict, Forbidden, Invalid, Misconfigured
-from oversight_client.gates import Gate, GateOptions
+from oversight_client.gates import GATE_ATTRIBUTE, Gate, GateOptions
 from oversight_client.models import Action, Step
 from oversight_client.modes import drive
 from oversight_client.performing import Outcome, Performer
@@ -112,6 +112,14 @@ def gated_tool(
     gate = Gate(name, description, list(schema.get("properties", ())), lambda: schema, options)
     client.session.register(gate)
     return Tool(client.session, gate, options.get("wait", 0)), gate
+
+
+def require_ungated(function: object) -> None:
+    """The inner gate would wait for the very step that the outer one is performing."""
+    if gate := getattr(function, GATE_ATTRIBUTE, None):
+        raise Misconfigured(
+            f"{gate.name} has @oversight.gate already. A tool takes the adapter's gate instead."
+        )
 
 
 def catalog_of(client: Client, only: Collection[str] | None, wait: float) -> list[Tool]:

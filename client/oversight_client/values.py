@@ -53,7 +53,7 @@ def is_same(first: Any, second: Any) -> bool:
 def _opened(value: Any) -> Any:
     if isinstance(value, BaseModel):
         return [type(value), dict(value)]
-    if dataclasses.is_dataclass(value):
+    if dataclasses.is_dataclass(value) and not isinstance(value, type):
         return [type(value), [getattr(value, one.name) for one in dataclasses.fields(value)]]
     return value
 

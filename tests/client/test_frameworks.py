@@ -2,9 +2,12 @@
 
 import json
 from concurrent.futures import ThreadPoolExecutor
+from importlib import import_module
 
 import pytest
 
+from oversight_client import Misconfigured, Oversight
+from tests.client import agents
 from tests.client.agents import FRAMEWORKS, agent_in
 from tests.support.processes import wait_for
 
@@ -129,6 +132,13 @@ def test_catalog_actions_are_tools_that_workers_send(server, play, person, order
     person.review()
     assert play(script, saved).statuses == ["refused", "succeeded", "succeeded"]
     assert (server.refunded(order), server.on(play.run_id).status) == ([700], "completed")
+
+
+def test_a_function_is_not_gated_twice(framework):
+    client = Oversight()
+    gated = client.gate(identity=["order_id"])(agents.refund)
+    with pytest.raises(Misconfigured, match="already"):
+        import_module(f"oversight_client.{framework}").gate(client, gated, identity=["order_id"])
 
 
 def test_the_cap_stops_the_run_on_budget(server, framework, oversight, order):

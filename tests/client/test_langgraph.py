@@ -12,6 +12,7 @@ from langchain_core.runnables import RunnableConfig
 from langchain_core.tools import BaseTool, InjectedToolCallId, ToolException, tool
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.graph import START, StateGraph
+from langgraph.prebuilt import create_react_agent
 from langgraph.types import Command, interrupt
 
 from oversight_client.langgraph import gate, pausing
@@ -56,6 +57,14 @@ def test_a_cap_that_looks_like_a_normal_ending_is_a_budget_stop(
     with oversight.run("ticket", task="fulfil_order", input={"order_id": order}) as run:
         list(getattr(agent, how)(HELP, THREAD))
     assert (run.read(wait=60).status, server.stops(run.id)) == ("stopped_on_budget", ["budget"])
+
+
+@pytest.mark.filterwarnings("ignore:create_react_agent")
+def test_the_prebuilt_agents_apology_is_a_budget_stop(server, oversight, order):
+    model = Scripted(script=[[("look", {"order_id": order})]] * 9)
+    with oversight.run("ticket") as run:
+        create_react_agent(model, [look]).invoke(HELP, {"recursion_limit": 4})
+    assert server.stops(run.id) == ["budget"]
 
 
 def test_a_resume_value_approves_nothing(server, oversight, person, order):

@@ -27,6 +27,10 @@ class Scripted(BaseChatModel):
         return ChatResult(generations=[ChatGeneration(message=message)])
 
 
+def scripted(script):
+    return Scripted(script=script)
+
+
 def told(result):
     return answers(message.content for message in result["messages"] if message.type == "tool")
 
@@ -35,7 +39,7 @@ class Driver:
     cap_error = GraphRecursionError
 
     def __init__(self, oversight, script, options):
-        self.model = Scripted(script=script)
+        self.model = scripted(script)
         self.tools = [gate(oversight, tool(refund), **options), *catalog_tools(oversight)]
 
     def start(self, turns=20):
