@@ -15,6 +15,7 @@ from oversight_client import (
     Pending,
     Unauthenticated,
     Unavailable,
+    reports,
     transport,
 )
 from tests.client.proxy import Proxy
@@ -74,6 +75,18 @@ def test_a_report_that_cannot_be_delivered_arrives_later(server, agent, proxy, c
     proxy.refusing = set()
     assert server.until(agent, "succeeded")["result"] == stamp(order) == "stamped"
     assert calls == [order]
+
+
+def test_closing_the_client_sends_what_is_still_unreported(
+    server, agent, proxy, client, order, monkeypatch
+):
+    monkeypatch.setattr(reports, "KEEP_TRYING_SECONDS", 0)
+    proxy.refusing = {"/report"}
+    stamper(client, [])(order)
+    proxy.refusing = set()
+    assert server.steps(agent)[0]["status"] == "running"
+    client.close()
+    assert server.steps(agent)[0]["status"] == "succeeded"
 
 
 def test_a_claim_that_was_granted_unheard_is_reported_as_never_started(

@@ -199,6 +199,20 @@ async def test_undoing_a_call_that_is_still_waiting_withdraws_it(server, agent, 
     assert server.queue(agent) == []
 
 
+@in_a_loop
+async def test_a_persons_rollback_calls_the_upstream_undo(
+    server, agent, gateway, order, tmp_path, monkeypatch
+):
+    monkeypatch.setattr("oversight_client.mcp.gateway.LOOK_FOR_UNDOS_SECONDS", 0.05)
+    undo_args = {"order_id": "${args.order_id}", "until": str(tmp_path)}
+    tools = {"name": "routine_refund", "undo": "bank_refund", "undo_args": undo_args}
+    async with gateway(tools) as client:
+        made = await call(client, "refund", order_id=order, amount=700)
+        server.on(made["id"].partition("/")[0]).do("compensate", note="A mistake.")
+        await asyncio.to_thread(server.until, agent, "compensated")
+    assert server.refunded(order) == [700, 1]
+
+
 def test_a_misspelt_tool_stops_the_command_with_one_line(agent, upstream_url, tmp_path):
     (tmp_path / "mcp.toml").write_text(
         f'[upstream]\nurl = "{upstream_url}"\nread_only = ["setings"]'

@@ -29,6 +29,7 @@ RUN_META = "oversight/run"
 UNSENT = ("waiting", "needs_approval", "ready")
 # On the way out, a call that is under way gets this long to finish and be reported.
 PARTING_SECONDS = 1.5
+LOOK_FOR_UNDOS_SECONDS = 5.0
 
 
 @asynccontextmanager
@@ -41,6 +42,8 @@ async def serving(oversight: AsyncOversight, config: Config) -> AsyncIterator[Se
         if missing := sorted(set(config.actions or ()) - (await gateway.read_catalog()).keys()):
             raise Misconfigured(f"actions: the catalog offers this agent no action {missing[0]}.")
         stack.push_async_callback(gateway.stop)
+        if config.upstream and any(tool.undo for tool in config.upstream.tools.values()):
+            stack.callback(asyncio.create_task(gateway.pick_up_undos()).cancel)
         yield Server(
             "oversight",
             instructions=controls.INSTRUCTIONS,
@@ -57,6 +60,7 @@ class Gateway:
         self._session_key = _new_run_key()
         self._catalog: dict[str, Tool] = {}
         self._following: dict[str, asyncio.Task[Outcome]] = {}
+        self._own_runs: set[str] = set()
 
     async def list_tools(self, context: object, params: object) -> types.ListToolsResult:
         tools = {}
@@ -84,6 +88,21 @@ class Gateway:
             return replies.refusal(f"{error} Making the same call again is safe.", "unavailable")
         except OversightError as error:
             return replies.refusal(str(error))
+
+    async def pick_up_undos(self) -> None:
+        """No client asks for the undos of a rollback that a person starts."""
+        cursor = ""
+        while True:
+            await asyncio.sleep(LOOK_FOR_UNDOS_SECONDS)
+            try:
+                while (page := await self._oversight.changes(cursor, status="ready")).items:
+                    for step in page.items:
+                        is_ours = step.undoes and step.run_id in self._own_runs
+                        if is_ours and (performer := await self._performer_for(step)):
+                            self._follow(step, performer)
+                    cursor = page.next
+            except OversightError as error:
+                logger.warning("Could not look for undos: %s", error)
 
     async def stop(self) -> None:
         if tasks := list(self._following.values()):
@@ -199,6 +218,7 @@ class Gateway:
             task=config.task,
             input=config.input,
         )
+        self._own_runs.add(run.id)
         return run.id
 
     async def read_catalog(self) -> dict[str, Tool]:
