@@ -1,9 +1,10 @@
 """Tables and constraints. The fields of runs and steps are explained in `saga.state`."""
 
-from approvals.models.access import Agent, ApiKey, User
+from approvals.models.access import Agent, ApiKey, SignInCounter, SignInLink, User
 from approvals.models.callbacks import Callback
 from approvals.models.catalogs import CatalogVersion, Declaration
 from approvals.models.events import Event
+from approvals.models.figures import Counted, Tally, TallyCursor
 from approvals.models.history import Attempt, Decision
 from approvals.models.notifications import ChannelState, Delivery, Reminder
 from approvals.models.operations import Pause, WorkerHeartbeat
@@ -18,6 +19,7 @@ __all__ = [
     "Callback",
     "CatalogVersion",
     "ChannelState",
+    "Counted",
     "Decision",
     "Declaration",
     "Delivery",
@@ -27,7 +29,11 @@ __all__ = [
     "Reminder",
     "Run",
     "SearchTerm",
+    "SignInCounter",
+    "SignInLink",
     "Step",
+    "Tally",
+    "TallyCursor",
     "User",
     "WorkerHeartbeat",
 ]

@@ -46,6 +46,11 @@ class Decision(models.Model):
                 fields=["step", "revision", "by", "decision"], name="decision_counts_once"
             )
         ]
+        indexes = [
+            models.Index(
+                fields=["at"], condition=models.Q(decision="reject"), name="decision_rejections"
+            )
+        ]
 
     def __str__(self) -> str:
         return f"{self.decision} by {self.by}"

@@ -31,6 +31,7 @@ class Run(models.Model):
     rollback_gated = flag()
     forgotten_since = moment()
     erased_at = moment()
+    is_sample = flag()
     due_at = moment()
 
     budget: Budget = shaped(Budget)
@@ -51,7 +52,6 @@ class Run(models.Model):
     event_head = text()  # the hash of the latest event
     escalation_count = models.IntegerField(default=0)
     faults = models.IntegerField(default=0)  # looks in a row that raised
-    is_sample = flag()
 
     class Meta:
         constraints = [

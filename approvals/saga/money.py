@@ -13,7 +13,7 @@ _EXPONENTS = {
     3: "BHD IQD JOD KWD LYD OMR TND",
     4: "CLF UYW",
 }
-_EXPONENT_OF = {code: digits for digits, codes in _EXPONENTS.items() for code in codes.split()}
+UNUSUAL_EXPONENTS = {code: digits for digits, codes in _EXPONENTS.items() for code in codes.split()}
 
 
 def is_currency(value: object) -> bool:
@@ -22,7 +22,7 @@ def is_currency(value: object) -> bool:
 
 def currency_exponent(currency: str) -> int:
     """How many decimal places separate the minor unit from the major one."""
-    return _EXPONENT_OF.get(currency.upper(), 2)
+    return UNUSUAL_EXPONENTS.get(currency.upper(), 2)
 
 
 def decimal_text(minor_units: int, currency: str) -> str:

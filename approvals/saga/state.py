@@ -220,6 +220,7 @@ class Run:
     rollback_gated: bool = False
     forgotten_since: datetime | None = None  # it was going on when a restored backup was taken
     erased_at: datetime | None = None  # its content is gone, so it never changes again
+    is_sample: bool = False  # made up for the demo: no provider has heard of it
     due_at: datetime | None = None
 
     budget: Budget = field(default_factory=Budget)
@@ -256,6 +257,10 @@ class Run:
                 "Nothing new was started.",
                 code="run_erased",
             )
+
+    def require_real(self) -> None:
+        if self.is_sample:
+            raise Conflict("This run is sample data, so it cannot be changed.", code="sample_run")
 
     def find(self, key: str) -> Step | None:
         """The step with this key or alias."""

@@ -21,6 +21,7 @@ def changing(run_id: UUID | str, actor: Actor = SYSTEM) -> Iterator[tuple[Run, D
     """Lock the run for one transition, then draw its consequences and store it all."""
     with locked(run_id, actor) as (store, world):
         store.run.require_not_erased()
+        store.run.require_real()
         # A deadline counts from when it passed, not from when a worker noticed.
         if not escalations.is_open(store.run, EscalationKind.STUCK):
             timers.fire(store.run, world)
