@@ -10,6 +10,7 @@ DEBUG = False
 SECRET_KEY = SimpleLazyObject(secret_key)
 
 DATABASES = {"default": environment.database()}
+LOCK_HOLDER_TIMEOUT = "8s"  # how long a transaction that has locked a run may sit idle
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 REDIS_URL = environment.redis_url()
 

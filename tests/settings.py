@@ -14,4 +14,5 @@ if os.environ.get("OVERSIGHT_SETTINGS_MODULE") != __name__:
 
 from oversight.settings import *  # noqa: F403
 
+LOCK_HOLDER_TIMEOUT = "0"  # Most tests are one long transaction.
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

@@ -10,7 +10,7 @@ from approvals.saga.money import format_money
 from approvals.saga.state import Run, Step
 from approvals.saga.terms import Budget
 from approvals.saga.vocabulary import (
-    IN_FLIGHT,
+    ACTIVE,
     NO_EFFECT,
     Blocker,
     Origin,
@@ -77,7 +77,8 @@ def exceeded_by(run: Run, step: Step) -> str:
     if step.position >= run.budget.steps:
         before = sum(counts(other) for other in islice(run.steps.values(), step.position))
         if before >= run.budget.steps:
-            return f"Step {step.key} is beyond the budget of {run.budget.steps} steps."
+            steps = f"{run.budget.steps} step{'s' * (run.budget.steps != 1)}"
+            return f"Step {step.key} is beyond the budget of {steps}."
     if run.budget.spend is None or step.amount is None:
         return ""
     if step.currency not in run.budget.spend:
@@ -116,7 +117,7 @@ def keep_time(run: Run, now: datetime) -> None:
 def _is_ticking(run: Run) -> bool:
     if run.ended or run.halted or run.rolling_back or run.earlier_ending:
         return False
-    active = run.with_status(StepStatus.NEEDS_APPROVAL, StepStatus.READY, *IN_FLIGHT)
+    active = run.with_status(*ACTIVE)
     return not active or any(
         step.status != StepStatus.NEEDS_APPROVAL and step.blocker not in WAITING_FOR_PEOPLE
         for step in active

@@ -12,6 +12,7 @@ from approvals.saga.state import Run, Step
 from approvals.saga.terms import STEPS_VERIFIED
 from approvals.saga.turns import failure_pending
 from approvals.saga.vocabulary import (
+    ACTIVE,
     IN_FLIGHT,
     STANDING,
     EscalationKind,
@@ -19,6 +20,7 @@ from approvals.saga.vocabulary import (
     RunStatus,
     StepStatus,
     Stop,
+    in_words,
 )
 from approvals.saga.work import Checks
 from approvals.saga.world import World
@@ -84,7 +86,7 @@ def budget_shortfall(run: Run, world: World) -> str:
 
 
 def _pending(run: Run) -> list[Step]:
-    return run.with_status(StepStatus.NEEDS_APPROVAL, StepStatus.READY, *IN_FLIGHT)
+    return run.with_status(*ACTIVE)
 
 
 def _watch_for_silence(run: Run, world: World) -> None:
@@ -124,7 +126,7 @@ def _built_in_checks(run: Run) -> list[Finding]:
         unmet = [step for step in steps if step.status != StepStatus.SUCCEEDED]
     else:
         return []
-    detail = "; ".join(f"{step.key} is {step.status}" for step in unmet[:10])
+    detail = "; ".join(f"{step.key} {in_words(step.status)}" for step in unmet[:10])
     return [Finding(name, passed=not unmet, detail=detail)]
 
 

@@ -13,6 +13,7 @@ from approvals.saga.vocabulary import (
     Origin,
     Purpose,
     StepStatus,
+    in_words,
 )
 from approvals.saga.world import World
 
@@ -48,7 +49,7 @@ def _apply_on_failure(run: Run, world: World, step: Step) -> bool:
     """False while it is too early to decide."""
     if run.rolling_back or run.earlier_ending or run.on_failure == OnFailure.CONTINUE:
         return True
-    why = f"“{step.title}” is {step.status}. {sentence(step.detail)}".strip()
+    why = f"“{step.title}” {in_words(step.status)}. {sentence(step.detail)}".strip()
     if run.on_failure == OnFailure.ESCALATE:
         escalate(run, world, EscalationKind.STEP_FAILED, why, step)
         return True
@@ -72,7 +73,9 @@ def _escalate_undo(run: Run, world: World, undo: Step) -> None:
     declined = undo.origin == Origin.AGENT and undo.status != StepStatus.FAILED
     if declined or target.undo_skipped or target.status not in STANDING:
         return
-    why = f"“{target.title}” still stands: its undo is {undo.status}. {sentence(undo.detail)}"
+    why = (
+        f"“{target.title}” still stands: its undo {in_words(undo.status)}. {sentence(undo.detail)}"
+    )
     if target.identifiers:
         why += f" Identifiers: {canonical(target.identifiers)}"
     escalate(run, world, EscalationKind.UNDO_FAILED, why.strip(), undo)

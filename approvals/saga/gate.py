@@ -16,6 +16,7 @@ from approvals.saga.vocabulary import (
     ProbeKind,
     Purpose,
     StepStatus,
+    in_words,
 )
 from approvals.saga.world import World
 
@@ -212,7 +213,9 @@ def _holds_from_own_run(run: Run, step: Step) -> list[Hold]:
             reason = f"The same intent was rejected in step {other.key}: {other.detail}"
             holds.append(about(other, HoldKind.AFTER_REJECTION, reason))
     for other in map(run.step, step.failed_before):
-        reason = f"The earlier step “{other.title}” is {other.status}. {other.detail}".strip()
+        reason = (
+            f"The earlier step “{other.title}” {in_words(other.status)}. {other.detail}".strip()
+        )
         holds.append(about(other, HoldKind.FAILED_PREDECESSOR, reason))
     return holds
 
@@ -221,7 +224,7 @@ def _holds_for_duplicates(run: Run, world: World, step: Step, window: timedelta)
     return [
         Hold(
             HoldKind.DUPLICATE,
-            f"Another run, “{other.run_title}”, has the same intent, and it is {other.status}.",
+            f"Another run, “{other.run_title}”, has the same intent, and it {in_words(other.status)}.",
             run_id=other.run_id,
             step=other.step,
         )

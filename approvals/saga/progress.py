@@ -1,6 +1,7 @@
 """Drawing the consequences of whatever has just happened, and finding a worker its next call."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from datetime import timedelta
 
 from approvals.saga import (
     budget,
@@ -26,11 +27,15 @@ from approvals.saga.vocabulary import (
     RunStatus,
     StepStatus,
 )
-from approvals.saga.work import Checks, Probe, Result, Send, Work
+from approvals.saga.work import Checks, Probe, Result, Send, Work, lane_of
 from approvals.saga.world import World
 
 # Nobody knows beforehand when these go away, so any look at the run tries again.
 UNTIMED_BLOCKERS = (Blocker.PAUSE, Blocker.CONNECTION, Blocker.LOCK)
+# The worker wakes such a run when it has room. This is for when that worker is gone.
+CROWDED_RECHECK = timedelta(seconds=30)
+
+HasRoom = Callable[[Step | None], bool]
 
 
 def advance(run: Run, world: World) -> None:
@@ -54,21 +59,22 @@ def next_work(run: Run, world: World, passed: Step | None = None) -> Work | None
     """Lease one call to the worker that asks. If more is due, `run.due_at` says so."""
     if escalations.is_open(run, EscalationKind.STUCK):
         return None
-    tried: set[str] = set()
-    while step := _next_to_send(run, world, tried, passed):
-        tried.add(step.key)
-        if step.status == StepStatus.READY:
-            work = dispatch.dispatch(run, world, step, precondition_met=step is passed)
-        else:
-            work = dispatch.resend(run, world, step)
-        if work:
-            take_stock(run, world)
-            return work
-        if not step.blocker:
-            advance(run, world)
-    later_work = _next_probe(run, world) or done.lease_checks(run, world)
+    crowded_out = False
+
+    def has_room(step: Step | None) -> bool:
+        nonlocal crowded_out
+        room = world.has_room(run, lane_of(run, step))
+        crowded_out = crowded_out or not room
+        return room
+
+    work = _next_send(run, world, passed, has_room) or _next_probe(run, world, has_room)
+    if work is None and run.check_at and run.check_at <= world.now and has_room(None):
+        work = done.lease_checks(run, world)
     take_stock(run, world)
-    return later_work
+    if work is None and crowded_out:
+        later = timers.next_due(run, world, after=world.now)
+        run.due_at = min(filter(None, [later, world.now + CROWDED_RECHECK]))
+    return work
 
 
 def hand_in(run: Run, world: World, work: Work, result: Result, *, wants_more: bool) -> Work | None:
@@ -150,21 +156,41 @@ def _status_of(run: Run) -> RunStatus:
     return RunStatus.COMPENSATING if undoing else RunStatus.RUNNING
 
 
-def _next_to_send(run: Run, world: World, tried: set[str], first: Step | None) -> Step | None:
-    allowed = turns.Turns(run, world)
-    steps = run.with_status(StepStatus.READY, StepStatus.RUNNING)
-    for step in sorted(steps, key=lambda step: step is not first):
-        if step.send_at is None or step.key in tried:
-            continue
-        due = step.send_at <= world.now or step.blocker in UNTIMED_BLOCKERS
-        if due and (step.status == StepStatus.RUNNING or allowed.may_start(step)):
-            return step
+def _next_send(run: Run, world: World, passed: Step | None, has_room: HasRoom) -> Work | None:
+    """`passed` has just met its precondition, so it goes first."""
+    tried: set[str] = set()
+    while due := [step for step in _due_to_send(run, world) if step.key not in tried]:
+        for step in sorted(due, key=lambda step: step is not passed):
+            tried.add(step.key)
+            if not has_room(step):
+                continue
+            if step.status == StepStatus.READY:
+                work = dispatch.dispatch(run, world, step, precondition_met=step is passed)
+            else:
+                work = dispatch.resend(run, world, step)
+            if work:
+                return work
+            if not step.blocker:
+                advance(run, world)
+                break  # What is due may be different now.
     return None
 
 
-def _next_probe(run: Run, world: World) -> Probe | None:
-    for step in run.steps.values():
+def _due_to_send(run: Run, world: World) -> list[Step]:
+    due = [
+        step
+        for step in run.with_status(StepStatus.READY, StepStatus.RUNNING)
+        if step.send_at and (step.send_at <= world.now or step.blocker in UNTIMED_BLOCKERS)
+    ]
+    if not due:
+        return []
+    allowed = turns.Turns(run, world)
+    return [step for step in due if step.status == StepStatus.RUNNING or allowed.may_start(step)]
+
+
+def _next_probe(run: Run, world: World, has_room: HasRoom) -> Probe | None:
+    for step in [step for step in run.steps.values() if step.probes]:
         for kind, due in step.probes.items():
-            if due <= world.now:
+            if due <= world.now and has_room(step):
                 return dispatch.lease_probe(world, step, ProbeKind(kind))
     return None

@@ -12,6 +12,7 @@ from approvals.saga.vocabulary import (
     Purpose,
     RunStatus,
     StepStatus,
+    in_words,
 )
 from approvals.saga.world import World
 
@@ -81,7 +82,7 @@ def _account_for_earlier_undo(run: Run, world: World, step: Step) -> bool:
     """The effect stands though it has an undo. Say whether the rollback waits for that undo."""
     undo = run.step(f"{Purpose.UNDO}:{step.key}")
     if undo.status in FAILURES:
-        why = f"“{step.title}” still stands, and its undo is {undo.status}. {undo.detail}"
+        why = f"“{step.title}” still stands, and its undo {in_words(undo.status)}. {undo.detail}"
         escalations.escalate(run, world, EscalationKind.UNDO_FAILED, why.strip(), undo)
         return True
     if undo.status == StepStatus.CANCELLED and undo.origin != Origin.ROLLBACK:

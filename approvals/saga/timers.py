@@ -8,12 +8,12 @@ from approvals.saga import budget, escalations, sending
 from approvals.saga.settling import lose_track, settle
 from approvals.saga.state import Hold, Run, Step
 from approvals.saga.turns import Turns
-from approvals.saga.vocabulary import IN_FLIGHT, EscalationKind, Notice, StepStatus
+from approvals.saga.vocabulary import ACTIVE, EscalationKind, Notice, StepStatus
 from approvals.saga.world import World
 
 
 def fire(run: Run, world: World) -> None:
-    for step in run.with_status(StepStatus.NEEDS_APPROVAL, StepStatus.READY, *IN_FLIGHT):
+    for step in run.with_status(*ACTIVE):
         if step.status == StepStatus.NEEDS_APPROVAL:
             _fire_approval(run, world, step)
         elif step.sending and _passed(world, step.lease_until):
@@ -26,16 +26,15 @@ def fire(run: Run, world: World) -> None:
             escalations.escalate(run, world, EscalationKind.UNCLAIMED, why, step)
 
 
-def next_due(run: Run, world: World) -> datetime | None:
+def next_due(run: Run, world: World, after: datetime | None = None) -> datetime | None:
     if escalations.is_open(run, EscalationKind.STUCK):
         return None
     turns = Turns(run, world)
     times = [run.check_at, run.idle_at, budget.time_runs_out_at(run)]
-    for step in run.steps.values():
-        times += step.probes.values()
-        if step.status != StepStatus.WAITING and step.live:
-            times += _deadlines(step, turns)
-    return min(filter(None, times), default=None)
+    times += [due for step in run.steps.values() if step.probes for due in step.probes.values()]
+    for step in run.with_status(*ACTIVE):
+        times += _deadlines(step, turns)
+    return min((at for at in times if at and (after is None or at > after)), default=None)
 
 
 def _deadlines(step: Step, turns: Turns) -> Iterator[datetime | None]:

@@ -16,6 +16,7 @@ from approvals.saga.vocabulary import (
     Origin,
     Purpose,
     StepStatus,
+    in_words,
 )
 from approvals.saga.world import World
 
@@ -89,7 +90,7 @@ def _has_turn(
     if needed := [unmet[key] for key in step.needs if key in unmet]:
         lost = [one for one in needed if one.status in SETTLED and one.status not in STANDING]
         if lost and (carries_on or not run.planned) and not _awaits_remedy(run, lost[0]):
-            why = f"It depends on step {lost[0].key}, which is {lost[0].status}."
+            why = f"It depends on step {lost[0].key}, which {in_words(lost[0].status)}."
             settle(run, world, step, StepStatus.CANCELLED, why)
         return False
 

@@ -21,11 +21,29 @@ class StepStatus(StrEnum):
 
 UNSENT = frozenset({StepStatus.WAITING, StepStatus.NEEDS_APPROVAL, StepStatus.READY})
 IN_FLIGHT = frozenset({StepStatus.RUNNING, StepStatus.ACCEPTED})
+ACTIVE = IN_FLIGHT | {StepStatus.NEEDS_APPROVAL, StepStatus.READY}
 POSSIBLE = IN_FLIGHT | {StepStatus.UNKNOWN}
 STANDING = frozenset({StepStatus.SUCCEEDED, StepStatus.PARTIAL})
 FAILURES = frozenset({StepStatus.FAILED, StepStatus.REJECTED, StepStatus.EXPIRED})
 NO_EFFECT = FAILURES | {StepStatus.CANCELLED}
 SETTLED = STANDING | NO_EFFECT | {StepStatus.COMPENSATED}
+
+
+def in_words(status: str) -> str:
+    """What follows a step's name in a sentence."""
+    return {
+        "needs_approval": "is waiting for approval",
+        "running": "is being sent",
+        "accepted": "is being verified",
+        "unknown": "may have happened",
+        "succeeded": "succeeded",
+        "partial": "happened in part",
+        "compensated": "was undone",
+        "failed": "failed",
+        "rejected": "was rejected",
+        "expired": "expired",
+        "cancelled": "was cancelled",
+    }.get(status, f"is {status}")
 
 
 class RunStatus(StrEnum):

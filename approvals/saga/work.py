@@ -6,7 +6,15 @@ from datetime import datetime
 from typing import TypeAlias
 
 from approvals.saga.readings import Finding, Reading
+from approvals.saga.state import Run, Step
 from approvals.saga.vocabulary import ProbeKind
+
+
+def lane_of(run: Run, step: Step | None) -> str:
+    """Calls that are likely to be slow together: those to one connection, mostly."""
+    if step is None:
+        return f"checks of {run.task}"
+    return step.connection or f"probes of {step.action}"
 
 
 @dataclass(frozen=True)

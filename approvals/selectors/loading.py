@@ -5,9 +5,11 @@ import time
 from collections import OrderedDict
 from collections.abc import Mapping
 from dataclasses import dataclass
+from enum import Enum
 from typing import Any
 from uuid import UUID
 
+from django.conf import settings
 from django.db import connection
 from pydantic import TypeAdapter
 
@@ -43,10 +45,21 @@ LOAD = """
             WHERE run.escalation_count > 0 AND run_id = %(id)s ORDER BY position),
         'catalog_version', (SELECT max(number) FROM approvals_catalogversion),
         'has_pauses', EXISTS(SELECT FROM approvals_pause WHERE lifted_at IS NULL)
-    )::text
+    )::text,
+    -- A process that freezes while it holds the lock loses its connection, and so the lock.
+    CASE WHEN %(patience)s::text <> '0'
+        THEN set_config('idle_in_transaction_session_timeout', %(patience)s, true) END
     FROM approvals_run AS run WHERE id = %(id)s
 """
-LOCK_AND_LOAD = f"{LOAD} FOR NO KEY UPDATE OF run"
+
+
+class Lock(Enum):
+    NONE = ""
+    WAIT = "FOR NO KEY UPDATE OF run"
+    IF_FREE = "FOR NO KEY UPDATE OF run SKIP LOCKED"  # Otherwise the run is not found.
+
+
+STATEMENTS = {lock: f"{LOAD} {lock.value}" for lock in Lock}
 
 
 @dataclass
@@ -94,8 +107,8 @@ _memories_lock = threading.Lock()
 _parser = TypeAdapter(Loaded)
 
 
-def load(run_id: UUID, *, lock: bool) -> Loaded | None:
-    """The run as of one commit: with `lock`, the latest."""
+def load(run_id: UUID, lock: Lock) -> Loaded | None:
+    """The run as of one commit: with a lock, the latest."""
     memory = _memories.get(run_id, _NOTHING)
     if time.monotonic() - memory.at > REMEMBERED_FOR_SECONDS:
         memory = _NOTHING
@@ -111,7 +124,7 @@ def load(run_id: UUID, *, lock: bool) -> Loaded | None:
     if is_partial and (loaded.run.ended or loaded.known_version > loaded.books.version):
         with _memories_lock:
             _memories.pop(run_id, None)
-        return load(run_id, lock=lock)
+        return load(run_id, lock)
     steps = dict(memory.steps) if is_partial else {}
     steps.update((step.key, vars(step)) for step in loaded.steps)
     loaded.run.steps = {key: _untouched(fields) for key, fields in steps.items()}
@@ -121,8 +134,9 @@ def load(run_id: UUID, *, lock: bool) -> Loaded | None:
     return loaded
 
 
-def _fetch(run_id: UUID, memory: _Memory, lock: bool) -> Loaded | None:
-    rows = query(LOCK_AND_LOAD if lock else LOAD, {**vars(memory.books), "id": run_id})
+def _fetch(run_id: UUID, memory: _Memory, lock: Lock) -> Loaded | None:
+    patience = "0" if lock is Lock.NONE else settings.LOCK_HOLDER_TIMEOUT
+    rows = query(STATEMENTS[lock], {**vars(memory.books), "id": run_id, "patience": patience})
     return _parser.validate_json(rows[0][0]) if rows else None
 
 

@@ -7,7 +7,7 @@ from approvals import models
 from approvals.saga.actors import SYSTEM, Ability, Actor
 from approvals.saga.errors import NotFound
 from approvals.saga.state import Escalation, Run, Step
-from approvals.selectors.loading import Loaded, load
+from approvals.selectors.loading import Loaded, Lock, load
 
 RUN_FIELDS = tuple(
     field.name for field in fields(Run) if field.name not in ("steps", "escalations", "journal")
@@ -16,8 +16,8 @@ STEP_FIELDS = tuple(field.name for field in fields(Step))
 ESCALATION_FIELDS = tuple(field.name for field in fields(Escalation))
 
 
-def load_run(run_id: UUID | str, actor: Actor = SYSTEM, *, lock: bool = False) -> Loaded:
-    loaded = load(parse_id(run_id, "run"), lock=lock)
+def load_run(run_id: UUID | str, actor: Actor = SYSTEM, lock: Lock = Lock.NONE) -> Loaded:
+    loaded = load(parse_id(run_id, "run"), lock)
     if loaded is None or not may_see(actor, loaded.run.agent_id, loaded.run.participants):
         raise NotFound("There is no such run.", code="run_not_found")
     return loaded

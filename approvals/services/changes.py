@@ -10,6 +10,7 @@ from approvals.saga import escalations, progress, timers
 from approvals.saga.actors import SYSTEM, Actor
 from approvals.saga.state import Run
 from approvals.saga.vocabulary import EscalationKind
+from approvals.selectors.loading import Lock
 from approvals.selectors.states import load_run
 from approvals.services import guards, outbox, waking
 from approvals.services.store import Store
@@ -30,9 +31,11 @@ def changing(run_id: UUID | str, actor: Actor = SYSTEM) -> Iterator[tuple[Run, D
 
 
 @contextmanager
-def locked(run_id: UUID | str, actor: Actor = SYSTEM) -> Iterator[tuple[Store, DatabaseWorld]]:
+def locked(
+    run_id: UUID | str, actor: Actor = SYSTEM, lock: Lock = Lock.WAIT
+) -> Iterator[tuple[Store, DatabaseWorld]]:
     with transaction.atomic():
-        loaded = load_run(run_id, actor, lock=True)
+        loaded = load_run(run_id, actor, lock)
         store, world = Store(loaded.run, loaded.books), DatabaseWorld()
         world.catalog_version = loaded.catalog_version
         if not loaded.has_pauses:

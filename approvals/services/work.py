@@ -6,8 +6,10 @@ from uuid import UUID
 
 from approvals.saga import progress
 from approvals.saga.state import Run
-from approvals.saga.work import Result, Send, Work
+from approvals.saga.work import Checks, Result, Send, Work, lane_of
+from approvals.selectors.loading import Lock
 from approvals.services.changes import locked
+from approvals.services.world import Admits
 
 FAULTS_BEFORE_SETTING_ASIDE = 3
 PAUSE_AFTER_FAULT = timedelta(seconds=1)
@@ -18,17 +20,27 @@ class Assignment:
     run: Run
     work: Work
 
+    @property
+    def lane(self) -> str:
+        step = None if isinstance(self.work, Checks) else self.run.steps[self.work.step]
+        return lane_of(self.run, step)
 
-def work_lease(run_id: UUID | str) -> Assignment | None:
-    with locked(run_id) as (store, world):
+
+def work_lease(run_id: UUID | str, admits: Admits | None = None) -> Assignment | None:
+    """Raises `NotFound` if the run is being changed: whoever does that wakes it again."""
+    with locked(run_id, lock=Lock.IF_FREE) as (store, world):
+        world.admits = admits
         progress.advance(store.run, world)
         work = progress.next_work(store.run, world)
         store.books.faults = 0 if work is None else store.books.faults
     return Assignment(store.run, work) if work else None
 
 
-def work_hand_in(done_work: Assignment, result: Result, *, wants_more: bool) -> Assignment | None:
+def work_hand_in(
+    done_work: Assignment, result: Result, *, wants_more: bool, admits: Admits | None = None
+) -> Assignment | None:
     with locked(done_work.run.id) as (store, world):
+        world.admits = admits
         work = progress.hand_in(store.run, world, done_work.work, result, wants_more=wants_more)
         store.books.faults = 0
     return Assignment(store.run, work) if work else None

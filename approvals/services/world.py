@@ -1,8 +1,9 @@
 """The saga's `World`, answered from PostgreSQL within one transaction."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import datetime, timedelta
 from functools import cached_property
+from uuid import UUID
 
 from django.utils import timezone
 
@@ -21,11 +22,14 @@ from approvals.services import locks
 # Lifting a pause wakes its runs. This is for when that wake-up is lost.
 PAUSE_RECHECK = timedelta(seconds=15)
 
+Admits = Callable[[str, UUID], bool]
+
 
 class DatabaseWorld:
     def __init__(self) -> None:
         self.now: datetime = timezone.now()
         self.unusual_agents: dict[str, str] = {}  # found in this transaction, and why
+        self.admits: Admits | None = None  # a worker's limit on its calls in flight
         self._reserved: set[str] = set()
         self._declarations: dict[tuple[str, str], int | None] = {}
 
@@ -81,6 +85,9 @@ class DatabaseWorld:
         if why := unusual_volume(step, self.catalog.guards.unusual_volume, self.now):
             self.unusual_agents[step.agent_id] = why
         return why
+
+    def has_room(self, run: Run, lane: str) -> bool:
+        return self.admits is None or self.admits(lane, run.id)
 
     def reserve(self, step: Step, terms: Terms) -> bool:
         held = self.pause_over(step, models.Pause.Kind.UNAUTHORIZED)

@@ -16,6 +16,7 @@ from approvals.services.work import (
     work_lease,
     work_note_fault,
 )
+from approvals.workers.bulkhead import bulkhead
 from approvals.workers.calls import perform, release_database
 
 logger = logging.getLogger(__name__)
@@ -31,11 +32,13 @@ stopping = threading.Event()
 
 def look_at_run(run_id: str) -> None:
     try:
-        assignment = None if stopping.is_set() else work_lease(run_id)
+        assignment = None if stopping.is_set() else work_lease(run_id, bulkhead.admits)
         while assignment is not None:
-            assignment = _hand_in(assignment, perform(assignment))
+            with bulkhead.calling(assignment.lane):
+                result = perform(assignment)
+            assignment = _hand_in(assignment, result)
     except NotFound:
-        logger.info("Run %s is not in this database", run_id)
+        logger.debug("Run %s is being changed, or is not in this database", run_id)
     except DATABASE_TROUBLE as error:
         logger.warning("Run %s must wait for the database: %s", run_id, error)
     except Exception as error:
@@ -50,7 +53,8 @@ def _hand_in(assignment: Assignment, result: Result) -> Assignment | None:
     deadline = time.monotonic() + KEEP_RESULT_SECONDS
     while True:
         try:
-            return work_hand_in(assignment, result, wants_more=not stopping.is_set())
+            wants_more = not stopping.is_set()
+            return work_hand_in(assignment, result, wants_more=wants_more, admits=bulkhead.admits)
         except DATABASE_TROUBLE:
             if time.monotonic() > deadline:
                 raise

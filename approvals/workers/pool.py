@@ -15,6 +15,7 @@ from rq.serializers import JSONSerializer
 
 from approvals.services import waking
 from approvals.workers import jobs
+from approvals.workers.bulkhead import bulkhead
 from approvals.workers.couriers import keep_delivering
 from approvals.workers.sweeper import keep_sweeping
 
@@ -72,6 +73,7 @@ class ThreadWorker(SimpleWorker):
 def work(threads: int, stop: threading.Event) -> None:
     """Work until `stop` is set, then let the calls in flight finish."""
     jobs.stopping.clear()
+    bulkhead.threads = threads
     pool = [threading.Thread(target=_keep_working, name=f"worker-{n}") for n in range(threads)]
     pool.append(threading.Thread(target=keep_delivering, args=(jobs.stopping,), name="outbox"))
     for thread in pool:

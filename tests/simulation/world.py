@@ -83,6 +83,9 @@ class MemoryWorld:
     def unusual_volume(self, run, step):
         return ""
 
+    def has_room(self, run, lane):
+        return True
+
     def reserve(self, step, terms):
         return True
 

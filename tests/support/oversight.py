@@ -5,6 +5,7 @@
 """
 
 import json
+from contextlib import suppress
 from datetime import timedelta
 from itertools import count
 
@@ -16,6 +17,7 @@ from django.utils import timezone
 
 from approvals.catalog.durations import parse_duration
 from approvals.models import Run
+from approvals.saga.errors import NotFound
 from approvals.selectors import catalogs, volume
 from approvals.selectors.due import due_runs
 from approvals.services import access, callbacks
@@ -145,7 +147,9 @@ class Site(Installation):
         pytest.fail("A run is due again and again.")
 
     def look(self, run_id):
-        assignment = work_lease(run_id)
+        assignment = None
+        with suppress(NotFound):  # Another thread is changing it.
+            assignment = work_lease(run_id)
         while assignment:
             assignment = work_hand_in(assignment, perform(assignment), wants_more=True)
 

@@ -120,3 +120,17 @@ def test_a_result_survives_the_loss_of_every_database_connection(live, shop):
         )
     hold.release()
     assert run.read(wait=60)["status"] == "completed"
+
+
+def test_a_provider_that_hangs_leaves_threads_for_the_others(live, shop):
+    live.apply(rules=[ALLOW_ALL])
+    hold = shop.faults.hold("POST /shipments", times=None)
+    live.start_worker(threads=3)
+    stalled = []
+    for order in range(6):
+        stalled.append(live.agent.start(ship(str(order))))
+        hold.wait_until_arrived(min(order + 1, 2))
+    assert live.agent.start(email()).read(wait=60)["status"] == "completed"
+    assert hold.arrived == 2
+    hold.release()
+    assert {run.read(wait=20)["status"] for run in stalled} == {"completed"}

@@ -46,7 +46,7 @@ def race(monkeypatch):
         with monkeypatch.context() as patch, ThreadPoolExecutor(len(calls)) as pool:
             patch.setattr(changes, "commit", commit)
             if not locked:
-                patch.setattr(loading, "LOCK_AND_LOAD", loading.LOAD)
+                patch.setattr(loading, "STATEMENTS", dict.fromkeys(loading.Lock, loading.LOAD))
                 patch.setattr(locks, "take", lambda *names: None)
             return list(pool.map(in_thread, calls))
 

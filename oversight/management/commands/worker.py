@@ -16,7 +16,7 @@ class Command(OversightCommand):
         parser.add_argument(
             "--threads",
             type=positive_number,
-            default=32,
+            default=128,
             metavar="N",
             help="how many calls to providers may be in flight (default: %(default)s)",
         )
