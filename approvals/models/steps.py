@@ -138,6 +138,7 @@ class Step(models.Model):
             ),
         ]
         indexes = [
+            models.Index(fields=["run", "version"], name="step_changed"),
             models.Index(fields=["intent"], name="step_intent"),
             models.Index(
                 fields=["expires_at", "requested_at", "id"],

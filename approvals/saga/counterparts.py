@@ -79,9 +79,8 @@ def _with_same_identity(run: Run, world: World, drafted: Step) -> list[Step]:
     terms = world.action_of(drafted).terms
     return [
         step
-        for step in run.steps.values()
-        if step.intent == drafted.intent
-        and step.key != drafted.target
+        for step in run.steps.where("intent", drafted.intent)
+        if step.key != drafted.target
         and step.status not in (*NO_EFFECT, StepStatus.COMPENSATED)
         and identity_of(terms, step.args) == identity_of(terms, drafted.args)
     ]

@@ -126,8 +126,7 @@ def _obstacle(run: Run, world: World, step: Step) -> Obstacle | None:
     if obstacle := world.obstacle(run, step, _current_terms(world, step)):
         return obstacle
     if step.lock and any(
-        other.holds_lock and other.lock == step.lock and other is not step
-        for other in run.steps.values()
+        other.lock == step.lock and other is not step for other in run.steps.having("holds_lock")
     ):
         why = f"Another step of this run holds the lock {step.lock}."
         return Obstacle(Blocker.LOCK, why, world.now + LOCK_RECHECK)

@@ -77,8 +77,8 @@ def record_checks(run: Run, world: World, work: Checks, findings: Sequence[Findi
 
 
 def budget_shortfall(run: Run, world: World) -> str:
-    for step in run.with_status(StepStatus.WAITING):
-        if step.over_budget:
+    for step in run.steps.having("over_budget"):
+        if step.status == StepStatus.WAITING:
             return step.over_budget
     if budget.out_of_time(run, world.now):
         return "The run has used up its time."

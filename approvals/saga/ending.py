@@ -60,7 +60,9 @@ def serves_undo(run: Run, step: Step) -> bool:
 
 
 def list_remaining(run: Run) -> None:
-    for step in run.steps.values():
+    flagged = run.steps.having("remaining", "unconfirmed", "undo_wanted")
+    standing = STANDING if run.rolling_back else ()
+    for step in flagged + run.with_status(StepStatus.UNKNOWN, StepStatus.PARTIAL, *standing):
         remaining = _why_remaining(run, step)
         if remaining != step.remaining:
             step.remaining, step.remaining_cleared = remaining, False

@@ -203,8 +203,8 @@ def _holds_from_own_run(run: Run, step: Step) -> list[Hold]:
         holds.append(AFTER_RESTORE)
     if step.rejected_by:
         holds.append(about(step, HoldKind.AFTER_REJECTION, "This step was rejected before."))
-    for other in run.steps.values():
-        if other.intent != step.intent or other is step or not step.intent:
+    for other in run.steps.where("intent", step.intent) if step.intent else ():
+        if other is step:
             continue
         if other.may_have_effect:
             reason = f"Step {other.key} of this run has the same intent, and may have taken effect."
@@ -224,7 +224,7 @@ def _holds_for_duplicates(run: Run, world: World, step: Step, window: timedelta)
     return [
         Hold(
             HoldKind.DUPLICATE,
-            f"Another run, “{other.run_title}”, has the same intent, and it {in_words(other.status)}.",
+            f"The same request {in_words(other.status)} in another run, “{other.run_title}”.",
             run_id=other.run_id,
             step=other.step,
         )

@@ -7,8 +7,8 @@ from itertools import count
 
 from approvals.saga.actors import Actor
 from approvals.saga.errors import Conflict, Invalid
-from approvals.saga.intents import differing, identity_of
-from approvals.saga.references import filled, references_in
+from approvals.saga.intents import differing, identity_of, intent_of
+from approvals.saga.references import filled, has_references, references_in
 from approvals.saga.state import Run, Step
 from approvals.saga.steps import StepRequest, append, definition_for, new_step, pin, set_args
 from approvals.saga.terms import Action, Terms
@@ -50,7 +50,7 @@ def submit(run: Run, world: World, agent: Actor, request: StepRequest) -> Submis
         return _replay(run, agent, earlier, request, terms, spellings)
 
     _require_room(run)
-    taken = {key for step in run.steps.values() for key in (step.key, *step.aliases)}
+    taken = {*run.steps, *(key for step in run.steps.having("aliases") for key in step.aliases)}
     step = build_step(run, world, agent, request, request.key or free_key(request.action, taken))
     link(world, step, run.find)
     step.replaces = same_intent[-1].key if same_intent else ""
@@ -122,9 +122,13 @@ def _spellings(run: Run, action: Action, request: StepRequest) -> list[JsonObjec
 
 def _with_identity(run: Run, terms: Terms, spellings: list[JsonObject]) -> list[Step]:
     wanted = {identity_of(terms, args) for args in spellings}
+    intents = ["", *(intent_of(terms, args) for args in spellings)]
+    candidates = list(run.steps.where("intent", *intents))
+    if any(map(has_references, spellings)):
+        candidates = list(run.steps.values())  # A reference is no part of any step's `intent`.
     return [
         step
-        for step in run.steps.values()
+        for step in candidates
         if step.action == terms.name
         and step.defined
         and any(identity_of(terms, args) in wanted for args in (step.args, step.requested_args))

@@ -189,7 +189,7 @@ def _due_to_send(run: Run, world: World) -> list[Step]:
 
 
 def _next_probe(run: Run, world: World, has_room: HasRoom) -> Probe | None:
-    for step in [step for step in run.steps.values() if step.probes]:
+    for step in run.steps.having("probes"):
         for kind, due in step.probes.items():
             if due <= world.now and has_room(step):
                 return dispatch.lease_probe(world, step, ProbeKind(kind))

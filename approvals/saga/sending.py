@@ -94,7 +94,9 @@ def why_no_resend(run: Run, world: World, step: Step, at: datetime) -> str:
 
 
 def run_is_out_of_attempts(run: Run, world: World, step: Step) -> bool:
-    used = sum(other.fruitless for other in run.steps.values() if other.action == step.action)
+    used = sum(
+        other.fruitless for other in run.steps.having("fruitless") if other.action == step.action
+    )
     return used >= world.action_of(step).terms.attempts_per_run
 
 

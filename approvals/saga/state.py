@@ -8,6 +8,7 @@ from approvals.saga.actors import SYSTEM, Actor
 from approvals.saga.errors import Conflict, NotFound
 from approvals.saga.journal import Entry, Journal
 from approvals.saga.readings import Finding
+from approvals.saga.shelves import Steps
 from approvals.saga.terms import Budget
 from approvals.saga.values import Json, JsonObject
 from approvals.saga.vocabulary import (
@@ -234,7 +235,7 @@ class Run:
     checking_since: datetime | None = None
     check_at: datetime | None = None
 
-    steps: dict[str, Step] = field(default_factory=dict)  # by key, in execution order
+    steps: Steps[Step] = field(default_factory=lambda: Steps(Step))
     escalations: list[Escalation] = field(default_factory=list)
     journal: Journal = field(default_factory=Journal)
 
@@ -264,8 +265,9 @@ class Run:
 
     def find(self, key: str) -> Step | None:
         """The step with this key or alias."""
-        found = self.steps.get(key)
-        return found or next((step for step in self.steps.values() if key in step.aliases), None)
+        if key in self.steps:
+            return self.steps[key]
+        return next((step for step in self.steps.having("aliases") if key in step.aliases), None)
 
     def step(self, key: str) -> Step:
         step = self.find(key)
@@ -274,7 +276,7 @@ class Run:
         return step
 
     def with_status(self, *statuses: str) -> list[Step]:
-        return [step for step in self.steps.values() if step.status in statuses]
+        return list(self.steps.where("status", *statuses))
 
     def remedy_of(self, step: Step, purpose: Purpose) -> Step | None:
         """The step that undoes or completes this one."""

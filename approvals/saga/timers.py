@@ -31,7 +31,7 @@ def next_due(run: Run, world: World, after: datetime | None = None) -> datetime 
         return None
     turns = Turns(run, world)
     times = [run.check_at, run.idle_at, budget.time_runs_out_at(run)]
-    times += [due for step in run.steps.values() if step.probes for due in step.probes.values()]
+    times += [due for step in run.steps.having("probes") for due in step.probes.values()]
     for step in run.with_status(*ACTIVE):
         times += _deadlines(step, turns)
     return min((at for at in times if at and (after is None or at > after)), default=None)

@@ -7,8 +7,10 @@ from approvals.saga.settling import settle
 from approvals.saga.state import Run, Step
 from approvals.saga.steps import set_args
 from approvals.saga.vocabulary import (
+    ACTIVE,
     FAILURES,
     IN_FLIGHT,
+    NO_EFFECT,
     SETTLED,
     STANDING,
     UNSENT,
@@ -19,6 +21,8 @@ from approvals.saga.vocabulary import (
     in_words,
 )
 from approvals.saga.world import World
+
+NOT_SUCCEEDED = frozenset(StepStatus) - {StepStatus.SUCCEEDED}
 
 
 class Turns:
@@ -53,15 +57,22 @@ def failure_pending(run: Run) -> bool:
 def open_turns(run: Run, world: World) -> None:
     """Send each step whose turn has come to the gate, and recall those whose turn is gone."""
     turns = Turns(run, world)
-    being_undone = {
-        step.target for step in run.steps.values() if step.purpose == Purpose.UNDO and step.live
-    }
+    remedies = run.steps.having("target")
+    being_undone = {step.target for step in remedies if step.purpose == Purpose.UNDO and step.live}
+    looked_at = run.steps.values() if being_undone else run.steps.where("status", *NOT_SUCCEEDED)
+    in_single_file = run.planned and not (
+        remedies or run.steps.having("after") or run.with_status(*NO_EFFECT)
+    )
+    furthest_active = max((step.position for step in run.with_status(*ACTIVE)), default=-1)
     unmet: dict[str, Step] = {}  # the steps so far that have not succeeded
-    for step in run.steps.values():
+    for step in looked_at:
         if step.status in UNSENT:
             forward = step.purpose == Purpose.FORWARD
             if forward and not _has_turn(run, world, step, unmet, being_undone):
                 _recall(run, step)
+                is_last = step.status == StepStatus.WAITING and step.position > furthest_active
+                if in_single_file and is_last:
+                    return  # Every later step is waiting, and waits for this one.
             elif step.status == StepStatus.WAITING and turns.may_enter_gate(step):
                 _admit(run, world, step)
                 if step.status in FAILURES and run.on_failure != OnFailure.CONTINUE:

@@ -3,20 +3,17 @@
 import threading
 import time
 from collections import OrderedDict
-from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import Enum
-from typing import Any
 from uuid import UUID
 
 from django.conf import settings
 from django.db import connection
-from pydantic import TypeAdapter
+from pydantic import ConfigDict, TypeAdapter
 
 from approvals.models.sql import query
+from approvals.saga.shelves import Shelf, Steps
 from approvals.saga.state import Escalation, Run, Step
-
-Fields = Mapping[str, Any]
 
 # Shorter runs load as quickly as they are found here.
 FEWEST_STEPS_REMEMBERED = 12
@@ -75,6 +72,8 @@ class Bookkeeping:
 
 @dataclass
 class Loaded:
+    __pydantic_config__ = ConfigDict(arbitrary_types_allowed=True)
+
     run: Run
     books: Bookkeeping
     steps: list[Step]
@@ -85,23 +84,14 @@ class Loaded:
     has_pauses: bool
 
 
-class UntouchedStep(Step):
-    """Shares its fields with other readers. Its first change makes it a `Step` with its own."""
-
-    def __setattr__(self, name: str, value: object) -> None:
-        object.__setattr__(self, "__dict__", dict(vars(self)))
-        object.__setattr__(self, "__class__", Step)
-        setattr(self, name, value)
-
-
 @dataclass(frozen=True)
 class _Memory:
     books: Bookkeeping
-    steps: Mapping[str, Fields]
+    shelf: Shelf
     at: float
 
 
-_NOTHING = _Memory(Bookkeeping(), {}, 0)
+_NOTHING = _Memory(Bookkeeping(), Shelf(), 0)
 _memories: OrderedDict[UUID, _Memory] = OrderedDict()
 _memories_lock = threading.Lock()
 _parser = TypeAdapter(Loaded)
@@ -125,12 +115,10 @@ def load(run_id: UUID, lock: Lock) -> Loaded | None:
         with _memories_lock:
             _memories.pop(run_id, None)
         return load(run_id, lock)
-    steps = dict(memory.steps) if is_partial else {}
-    steps.update((step.key, vars(step)) for step in loaded.steps)
-    loaded.run.steps = {key: _untouched(fields) for key, fields in steps.items()}
-    loaded.run.escalations = loaded.escalations
-    if len(steps) >= FEWEST_STEPS_REMEMBERED and not loaded.run.ended:
-        _remember(run_id, _Memory(Bookkeeping(**vars(loaded.books)), steps, time.monotonic()))
+    shelf = (memory.shelf if is_partial else Shelf()).restocked(map(vars, loaded.steps))
+    loaded.run.steps, loaded.run.escalations = Steps(Step, shelf), loaded.escalations
+    if len(shelf.keys) >= FEWEST_STEPS_REMEMBERED and not loaded.run.ended:
+        _remember(run_id, _Memory(Bookkeeping(**vars(loaded.books)), shelf, time.monotonic()))
     return loaded
 
 
@@ -140,18 +128,12 @@ def _fetch(run_id: UUID, memory: _Memory, lock: Lock) -> Loaded | None:
     return _parser.validate_json(rows[0][0]) if rows else None
 
 
-def _untouched(fields: Fields) -> Step:
-    step = object.__new__(UntouchedStep)
-    object.__setattr__(step, "__dict__", fields)
-    return step
-
-
 def _remember(run_id: UUID, memory: _Memory) -> None:
     def keep() -> None:
         with _memories_lock:
             _memories[run_id] = memory
             _memories.move_to_end(run_id)
-            while sum(len(one.steps) for one in _memories.values()) > MOST_STEPS_REMEMBERED:
+            while sum(len(one.shelf.keys) for one in _memories.values()) > MOST_STEPS_REMEMBERED:
                 _memories.popitem(last=False)
 
     # Within a transaction, the rows may be its own, and may yet be rolled back.

@@ -10,7 +10,7 @@ from approvals.saga.state import Run, Step
 from approvals.saga.steps import step_id
 from approvals.saga.vocabulary import StepStatus
 from approvals.saga.voting import approvals_missing, deciding_holds
-from approvals.selectors.loading import Bookkeeping, UntouchedStep
+from approvals.selectors.loading import Bookkeeping
 from approvals.selectors.states import RUN_FIELDS
 from approvals.services import record, search_terms
 
@@ -27,21 +27,19 @@ class Store:
         self.is_new = books is None
         self.books = books or Bookkeeping()
         self.changed_steps: list[Step] = []  # known once it is saved
-        self.steps_before: dict[str, Fields] = {}
+        self.steps_before = run.steps.shelf.fields
         self._run_before: Fields = {}
         self._escalations_before: list[Fields] = []
         self._writes = Writes()
         if not self.is_new:
             self._run_before = {**_fields_of(run), **vars(self.books)}
-            self.steps_before = {key: step.__dict__ for key, step in run.steps.items()}
             self._escalations_before = [dict(vars(one)) for one in run.escalations]
 
     def save(self, now: datetime) -> None:
         run, books, writes = self.run, self.books, self._writes
-        touched = [step for step in run.steps.values() if type(step) is not UntouchedStep]
         step_updates = {
             step.key: updates
-            for step in touched
+            for step in run.steps.taken.values()
             if (updates := _differences(vars(step), self.steps_before.get(step.key, {})))
         }
         self.changed_steps = [run.steps[key] for key in step_updates]

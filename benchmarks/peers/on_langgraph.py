@@ -1,4 +1,4 @@
-"""LangGraph with its PostgreSQL checkpointer. It has no queue: the caller's request does the work."""
+"""LangGraph with its PostgreSQL checkpointer. It has no queue: the request does the work."""
 
 from collections import Counter
 from typing import Any, TypedDict

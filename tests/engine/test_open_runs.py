@@ -192,3 +192,9 @@ def test_a_question_halts_the_run_until_it_is_answered(site, shop, run):
     site.work()
     assert run.read()["escalations"][0]["answer"] == "Replace"
     assert (run.status, len(shop.effects("shipments"))) == ("running", 1)
+
+
+def test_a_step_whose_reference_is_still_open_stands_for_its_intent(run):
+    run.add(charge())
+    run.add(ship(args={"charge_id": {"$from": "charge.identifiers.charge_id"}}))
+    assert run.add(ship(key="again"), expect=409)["code"] == "intent_conflict"

@@ -7,6 +7,8 @@ from datetime import UTC, datetime, timedelta
 from approvals.saga import progress, timers
 from approvals.saga.errors import Refusal
 from approvals.saga.journal import Journal
+from approvals.saga.shelves import Steps
+from approvals.saga.state import Step
 from approvals.saga.terms import STEPS_VERIFIED, RuleMatch, Task
 from approvals.saga.vocabulary import POSSIBLE, STANDING, Blocker
 from approvals.saga.world import Definition, Duplicate, Obstacle
@@ -31,7 +33,9 @@ class MemoryWorld:
         """Commits unless the change is refused, as the services do."""
         before = self.runs[run_id]
         run = copy(before)
-        run.steps = {key: copy(step) for key, step in before.steps.items()}
+        changed = sorted(before.steps.taken.values(), key=lambda step: step.position)
+        shelf = before.steps.shelf.restocked(dict(vars(step)) for step in changed)
+        run.steps = Steps(Step, shelf)
         run.escalations, run.journal = [copy(one) for one in before.escalations], Journal()
         try:
             if advances:

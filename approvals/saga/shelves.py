@@ -1,0 +1,104 @@
+"""A run's steps, kept so that a transition pays only for those that it looks at."""
+
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, MutableMapping
+from dataclasses import dataclass, field
+from typing import Any, Generic, TypeVar
+
+Fields = Mapping[str, Any]
+Step = TypeVar("Step")
+Label = tuple[str, Hashable]
+
+# Steps can be found by the value of these fields, and by whether these others are set.
+BY_VALUE = ("status", "intent")
+BY_PRESENCE = frozenset(
+    {"aliases", "after", "fruitless", "holds_lock", "needs", "over_budget", "probes"}
+    | {"remaining", "target", "unconfirmed", "undo_wanted"}
+)
+
+
+def _is_set(fields: Fields, name: str) -> bool:
+    return fields[name] is not None if name == "after" else bool(fields[name])
+
+
+def _labels(fields: Fields) -> set[Label]:
+    present = {(name, True) for name in BY_PRESENCE if _is_set(fields, name)}
+    return {*present, *((name, fields[name]) for name in BY_VALUE)}
+
+
+@dataclass(frozen=True)
+class Shelf:
+    """The steps' fields as of one commit. It never changes, so threads can share it."""
+
+    fields: Mapping[str, Fields] = field(default_factory=dict)
+    keys: tuple[str, ...] = ()  # by position
+    positions: Mapping[Label, frozenset[int]] = field(default_factory=dict)
+
+    def restocked(self, steps: Iterable[Fields]) -> "Shelf":
+        """With these steps replaced or added. They come in the order of their positions."""
+        fields = dict(self.fields)
+        moved: dict[Label, set[int]] = {}
+        for step in steps:
+            earlier = fields.get(step["key"])
+            for label in _labels(step) ^ (_labels(earlier) if earlier else set()):
+                moved.setdefault(label, set()).add(step["position"])
+            fields[step["key"]] = step
+        positions = dict(self.positions)
+        for label, changed in moved.items():
+            positions[label] = positions.get(label, frozenset()) ^ changed
+        return Shelf(fields, tuple(fields), positions)
+
+
+class Steps(MutableMapping[str, Step], Generic[Step]):
+    """By key, in execution order. A step is taken off the shelf when it is first asked for."""
+
+    def __init__(self, kind: Callable[..., Step], shelf: Shelf | None = None) -> None:
+        self._kind: Any = kind
+        self.shelf = shelf or Shelf()
+        self.taken: dict[str, Step] = {}  # the only ones that can have changed
+        self._keys = list(self.shelf.keys)
+
+    def __getitem__(self, key: str) -> Step:
+        if key not in self.taken:
+            fields = self.shelf.fields[key]
+            step = self.taken[key] = object.__new__(self._kind)
+            step.__dict__ = dict(fields)
+        return self.taken[key]
+
+    def __setitem__(self, key: str, step: Step) -> None:
+        if key not in self:
+            self._keys.append(key)
+        self.taken[key] = step
+
+    def __delitem__(self, key: str) -> None:
+        raise TypeError("A step is never removed.")
+
+    def __contains__(self, key: object) -> bool:
+        return key in self.taken or key in self.shelf.fields
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._keys)
+
+    def __len__(self) -> int:
+        return len(self._keys)
+
+    def where(self, name: str, *values: Hashable) -> Iterator[Step]:
+        """The steps whose field has one of these values now, in order."""
+        assert name in BY_VALUE
+        return self._find(
+            [(name, value) for value in values], lambda fields: fields[name] in values
+        )
+
+    def having(self, *names: str) -> list[Step]:
+        """The steps that have any of these fields set, in order."""
+        assert BY_PRESENCE.issuperset(names)
+        labels: list[Label] = [(name, True) for name in names]
+        return list(self._find(labels, lambda fields: any(_is_set(fields, name) for name in names)))
+
+    def _find(self, labels: list[Label], holds: Callable[[Fields], bool]) -> Iterator[Step]:
+        positions: set[int] = set()
+        for label in labels:
+            positions.update(self.shelf.positions.get(label, ()))
+        for step in self.taken.values():
+            fields = step.__dict__
+            (positions.add if holds(fields) else positions.discard)(fields["position"])
+        return (self[self._keys[position]] for position in sorted(positions))

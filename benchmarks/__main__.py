@@ -1,0 +1,47 @@
+import argparse
+import os
+import platform
+import sys
+from collections.abc import Callable
+
+from benchmarks import chaos, long_runs, providers_pace, sagas, soak
+from benchmarks.rig import Servers, servers
+
+
+def _chaos(running: Servers) -> None:
+    verdict = chaos.play(running, 10_000)
+    for name, value in vars(verdict).items():
+        print(f"{name.replace('_', ' ')}: {round(value, 1) if isinstance(value, float) else value}")
+    if verdict.broken_promises:
+        sys.exit("A promise was broken.")
+
+
+SPEED: dict[str, Callable[[Servers], None]] = {
+    "sagas": sagas.measure,
+    "slow": providers_pace.measure_slow,
+    "hanging": providers_pace.measure_hanging,
+    "long-runs": long_runs.measure,
+}
+ALL = {**SPEED, "soak": soak.measure, "chaos": _chaos}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        "bin/benchmark", description="By default: all but soak and chaos."
+    )
+    parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(ALL))
+    names = parser.parse_args().names or list(SPEED)
+    if unknown := set(names) - set(ALL):
+        parser.error(f"there is no benchmark {', '.join(sorted(unknown))}")
+    print(
+        f"{os.cpu_count()} cores, Python {platform.python_version()}, load {os.getloadavg()[0]:.1f}"
+    )
+    with servers() as running:
+        for name in names:
+            print(f"\n{name}", flush=True)
+            ALL[name](running)
+            sys.stdout.flush()
+
+
+if __name__ == "__main__":
+    main()

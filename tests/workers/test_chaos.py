@@ -1,0 +1,11 @@
+"""A short chaos run. `bin/benchmark chaos` is the long one."""
+
+from benchmarks import chaos, rig
+
+
+def test_no_promise_is_broken_while_everything_is_killed_frozen_and_restarted(data_dir):
+    servers = rig.Servers(data_dir)
+    with servers.postgres.in_use(), servers.redis.in_use():
+        verdict = chaos.play(servers, 400, calm_seconds=0.7)
+    assert (verdict.sagas, len(verdict.faults), verdict.broken_promises) == (400, 7, 0), verdict
+    assert verdict.endings["completed"] > 200

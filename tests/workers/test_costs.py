@@ -1,0 +1,57 @@
+"""What a saga asks of the database. A figure that grows needs a reason."""
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from approvals.selectors import loading
+from approvals.services.work import work_hand_in, work_lease
+from approvals.workers.calls import perform
+from tests.support.catalogs import charge, ship
+
+
+def cost_of(call):
+    """Its result, and how many statements and commits it took."""
+    with CaptureQueriesContext(connection) as captured:
+        result = call()
+    sql = [query["sql"] for query in captured]
+    return result, (len(sql) - sql.count("BEGIN") - sql.count("COMMIT"), sql.count("COMMIT"))
+
+
+def next_step(assignment):
+    return work_hand_in(assignment, perform(assignment), wants_more=True)
+
+
+def test_each_stage_of_a_gated_saga_is_one_commit_and_a_few_statements(committing_site):
+    site = committing_site
+    site.approve(site.agent.start(charge("warm")), "charge")
+    run, start = cost_of(lambda: site.agent.start(ship("1", key="a"), ship("2", key="b"), charge()))
+    first, lease = cost_of(lambda: work_lease(run.id))
+    second, step = cost_of(lambda: next_step(first))
+    next_step(second)
+    decision = {"decision": "approve", "revision": 1}
+    _, approval = cost_of(lambda: site.operator.on(run).do("decision", "charge", **decision))
+    assert start[0] <= 6
+    assert (start[1], lease, step, approval) == (1, (4, 1), (5, 1), (4, 1))
+
+
+@pytest.mark.parametrize("length", [20, 90])
+def test_a_step_of_a_long_run_loads_and_touches_only_its_neighbours(
+    committing_site, monkeypatch, length
+):
+    run = committing_site.agent.start(*(ship(str(n), key=f"s{n}") for n in range(length)))
+    assignment, loaded = next_step(work_lease(run.id)), []
+
+    def fetch(*arguments, real=loading._fetch):
+        loaded.append(real(*arguments))
+        return loaded[-1]
+
+    monkeypatch.setattr(loading, "_fetch", fetch)
+    assignment = next_step(assignment)
+    assert [len(one.steps) for one in loaded] == [2]
+    assert len(assignment.run.steps.taken) <= 3
+
+    committing_site.look(run.id)
+    while assignment := next_step(assignment):
+        pass
+    assert run.status == "completed"
