@@ -28,8 +28,14 @@ class Provider:
         self.dice = Random(0)
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
-        body = (await receive()).get("body") or b"{}"
-        status, reply = await self._answer(scope, scope["path"][1:], json.loads(body))
+        body = b""
+        message: Any = {"more_body": True}
+        while message.get("more_body"):
+            message = await receive()
+            if "body" not in message:
+                return  # The sender died halfway through its request.
+            body += message["body"]
+        status, reply = await self._answer(scope, scope["path"][1:], json.loads(body or b"{}"))
         encoded = json.dumps(reply).encode()
         headers = [
             (b"content-type", b"application/json"),

@@ -19,6 +19,7 @@ def measure(servers: Servers) -> None:
             redis = servers.redis_client()
             print(
                 f"Minute {minute:2}: {rig.count('charge'):6} sagas, "
-                f"web {megabytes_of(system.web):.0f} MB, worker {megabytes_of(system.worker):.0f} MB, "
+                f"web {megabytes_of(system.web):.0f} MB, "
+                f"worker {megabytes_of(system.worker):.0f} MB, "
                 f"Redis {redis.info('memory')['used_memory'] / 1e6:.1f} MB in {redis.dbsize()} keys"
             )

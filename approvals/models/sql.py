@@ -61,7 +61,7 @@ def _json(value: Any) -> str:
 
 
 def _columns_of(table: Table) -> list[Any]:
-    return [field for field in table._meta.concrete_fields if not field.db_returning]
+    return [field for field in table._meta.concrete_fields if field is not table._meta.auto_field]
 
 
 @cache
