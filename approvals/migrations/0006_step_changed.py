@@ -3,7 +3,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("approvals", "0003_audit_and_restore"),
+        ("approvals", "0005_sign_in"),
     ]
 
     operations = [
