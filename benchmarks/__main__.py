@@ -4,7 +4,7 @@ import platform
 import sys
 from collections.abc import Callable
 
-from benchmarks import chaos, long_runs, providers_pace, sagas, soak
+from benchmarks import chaos, long_runs, pages, providers_pace, sagas, soak
 from benchmarks.rig import Servers, servers
 
 
@@ -21,6 +21,8 @@ SPEED: dict[str, Callable[[Servers], None]] = {
     "slow": providers_pace.measure_slow,
     "hanging": providers_pace.measure_hanging,
     "long-runs": long_runs.measure,
+    "much-data": pages.measure_with_much_data,
+    "waiters": pages.measure_with_waiters,
 }
 ALL = {**SPEED, "soak": soak.measure, "chaos": _chaos}
 
