@@ -14,7 +14,8 @@ COPY --from=build /opt/oversight /opt/oversight
 ENV PATH=/opt/oversight/bin:$PATH \
     PYTHONUNBUFFERED=1 \
     OVERSIGHT_DATA_DIR=/data \
-    OVERSIGHT_CACHE_DIR=/data/programs
+    OVERSIGHT_CACHE_DIR=/data/programs \
+    OVERSIGHT_LOG_FORMAT=json
 USER 10001
 WORKDIR /home/oversight
 VOLUME /data

@@ -7,12 +7,16 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "oversight.settings")
 pages = get_asgi_application()
 
 # These need the apps to be loaded.
+from approvals.api.sizes import BodyLimitMiddleware  # noqa: E402
 from approvals.api.waiting import WaitMiddleware  # noqa: E402
 from oversight.pooled import PooledHandler  # noqa: E402
 
 api = WaitMiddleware(PooledHandler())
 
 
-async def application(scope: Any, receive: Any, send: Any) -> None:
+async def route(scope: Any, receive: Any, send: Any) -> None:
     handler = api if scope["path"].startswith("/api/") else pages
     await handler(scope, receive, send)
+
+
+application = BodyLimitMiddleware(route)

@@ -23,7 +23,7 @@ from oversight.processes.signals import exit_by, on_stop_signal, stop_with_paren
 
 DJANGO_COMMANDS_WITHOUT_DATABASE = {"check", "diffsettings", "findstatic", "makemigrations"}
 # The order of `--help`. Commands that are not named follow by alphabet.
-FIRST_COMMANDS = ["demo", "serve", "apply", "try", "agent", "user", "audit"]
+FIRST_COMMANDS = ["demo", "serve", "apply", "try", "agent", "user", "audit", "doctor"]
 
 
 def main() -> None:
@@ -42,9 +42,7 @@ def main() -> None:
     except CommandError as error:
         _fail(str(error), error.returncode)
     except (psycopg.OperationalError, db.OperationalError) as error:
-        cause = str(error).partition("\n")[0].removeprefix("connection failed: ").rstrip(".")
-        advice = " Check DATABASE_URL." if environment.text("DATABASE_URL") else ""
-        _fail(f"Cannot use the database: {cause}.{advice}")
+        _fail(runtime.why_no_database(error))
     except BrokenPipeError:
         # The reader left, as `head` does. Python would complain again when it flushes at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -77,6 +75,8 @@ def _run(name: str, arguments: list[str]) -> None:
             command.prepare(options)
             if command.needs_database:
                 command.servers = stack.enter_context(runtime.servers_running())
+                if not command.runs_during_restore:
+                    runtime.require_no_restore()
                 if command.needs_migrations:
                     runtime.require_migrations()
         elif name not in DJANGO_COMMANDS_WITHOUT_DATABASE or options.get("databases"):

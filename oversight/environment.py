@@ -15,6 +15,7 @@ from oversight.errors import SetupError
 DEFAULT_HOST = "127.0.0.1"
 DEFAULT_PORT = 8000
 LOOPBACK_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
+LONGEST_RETENTION_DAYS = 365_000  # Dates do not reach much further back.
 
 
 def text(name: str) -> str:
@@ -36,6 +37,18 @@ def log_level() -> str:
             f"OVERSIGHT_LOG_LEVEL must be debug, info, warning or error, not {level.lower()!r}."
         )
     return level
+
+
+def log_format() -> str:
+    form = text("OVERSIGHT_LOG_FORMAT").lower() or "plain"
+    if form not in ("plain", "json"):
+        raise SetupError(f"OVERSIGHT_LOG_FORMAT must be plain or json, not {form!r}.")
+    return form
+
+
+def retention_days() -> int | None:
+    name = "OVERSIGHT_RETENTION_DAYS"
+    return min(count(name, 0), LONGEST_RETENTION_DAYS) if text(name) else None
 
 
 def redis_url() -> str:

@@ -8,8 +8,8 @@ from whitenoise.middleware import WhiteNoiseMiddleware
 
 class KnownHostsMiddleware(CommonMiddleware):
     def process_request(self, request: HttpRequest) -> Any:
-        # Load balancers ask for health by IP address.
-        if request.path == "/healthz":
+        # Load balancers and Prometheus ask by IP address.
+        if request.path in ("/healthz", "/readyz", "/metrics"):
             return None
         try:
             return super().process_request(request)

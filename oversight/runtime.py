@@ -10,6 +10,7 @@ from django.core.management import call_command
 from django.db import connection, connections
 
 from oversight import environment, paths
+from oversight.database.backups import is_being_restored
 from oversight.database.direct import connect_directly
 from oversight.database.migrating import is_migrated
 from oversight.embedded import Postgres, Redis, Server
@@ -17,7 +18,7 @@ from oversight.errors import SetupError
 
 
 @contextmanager
-def servers_running(*, durable: bool = True) -> Iterator[list[Server]]:
+def servers_running(*, durable: bool = True, must_answer: bool = True) -> Iterator[list[Server]]:
     """Starts or joins each server that the environment names no URL for, and yields those."""
     servers: list[Server] = [
         server
@@ -27,9 +28,24 @@ def servers_running(*, durable: bool = True) -> Iterator[list[Server]]:
     with ExitStack() as stack:
         for server in servers:
             stack.enter_context(server.in_use())
-        connect_directly().close()
+        if must_answer:
+            connect_directly().close()
         stack.callback(_disconnect)
         yield servers
+
+
+def why_no_database(error: Exception) -> str:
+    cause = str(error).partition("\n")[0].removeprefix("connection failed: ").rstrip(".")
+    advice = " Check DATABASE_URL." if environment.text("DATABASE_URL") else ""
+    return f"Cannot use the database: {cause}.{advice}"
+
+
+def require_no_restore() -> None:
+    if is_being_restored():
+        raise SetupError(
+            "A restore of this database has not finished. If it was interrupted, run it again, "
+            "or run `oversight restore --already-loaded` if the tables are there."
+        )
 
 
 def require_migrations() -> None:

@@ -1,9 +1,12 @@
 from django.urls import include, path
 
-from oversight.health import healthz
+from oversight.health import healthz, readyz
+from oversight.metrics import metrics
 
 urlpatterns = [
     path("healthz", healthz, name="healthz"),
+    path("readyz", readyz, name="readyz"),
+    path("metrics", metrics, name="metrics"),
     path("api/v1/", include("approvals.api.urls")),
     path("", include("approvals.views.urls")),
 ]

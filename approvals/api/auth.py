@@ -4,7 +4,9 @@ from django.http import HttpRequest
 from ninja.security import HttpBearer
 
 from approvals.saga.actors import Ability, Actor
+from approvals.selectors.access import key_digest
 from approvals.services.access import key_use
+from approvals.services.allowances import throttle
 
 
 class Request(HttpRequest):
@@ -15,6 +17,8 @@ class Anyone(HttpBearer):
     """An agent key or a personal token."""
 
     def authenticate(self, request: HttpRequest, token: str) -> Actor | None:
+        # First, so that a flood costs the database nothing.
+        throttle.admit(key_digest(token.strip()))
         actor = key_use(token.strip())
         if actor is not None:
             self.admit(actor)

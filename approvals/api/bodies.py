@@ -68,7 +68,9 @@ class RunIn(Body):
     title: Line = ""
     task: Line = ""
     input: dict[str, Any] = {}
-    steps: list[StepIn] = Field([], description="With steps the run is planned; without, open.")
+    steps: list[StepIn] = Field(
+        [], fail_fast=True, description="With steps the run is planned; without, open."
+    )
     on_failure: Literal["compensate", "escalate", "continue"] | None = None
     budget: BudgetIn = Field(BudgetIn(), description="Can only tighten the task's.")
     requested_by: Line = Field("", description="A name or email address. They cannot approve.")

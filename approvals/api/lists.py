@@ -13,6 +13,7 @@ from approvals.api.runs import router as runs_router
 from approvals.saga.money import MAX_AMOUNT
 from approvals.saga.vocabulary import EscalationKind, RunStatus, StepStatus
 from approvals.selectors import access, lists, states
+from approvals.selectors.masking import hiders
 from approvals.selectors.paging import PAGE_SIZE, paginate
 from approvals.services.feed import feed_read
 
@@ -77,8 +78,10 @@ def list_escalations(
     """Oldest first."""
     found = lists.escalations(request.auth, is_open=open, kind=kind or "", agent=agent)
     page = paginate(found, lists.ESCALATION_ORDER, cursor, limit)
+    hide_in = hiders(request.auth, (row.run_id for row in page.items))
     items = [
-        presenting.escalation_out(row.run_id, states.escalation_state(row)) for row in page.items
+        presenting.escalation_out(row.run_id, states.escalation_state(row), hide_in[row.run_id])
+        for row in page.items
     ]
     return reply(Listing(items=items, next=page.next))
 
@@ -136,7 +139,7 @@ def list_events(
         until=until,
     )
     page = paginate(found, lists.EVENT_ORDER, cursor, limit)
-    items = [presenting.event_out(event, request.auth) for event in page.items]
+    items = presenting.events_out(page.items, request.auth)
     return reply(Listing(items=items, next=page.next))
 
 
@@ -147,7 +150,7 @@ def list_run_events(
     """Oldest first."""
     found = lists.events(request.auth, run_id=states.existing_run_id(run_id), kind=kind)
     page = paginate(found, lists.RUN_EVENT_ORDER, cursor, limit)
-    items = [presenting.event_out(event, request.auth) for event in page.items]
+    items = presenting.events_out(page.items, request.auth)
     return reply(Listing(items=items, next=page.next))
 
 

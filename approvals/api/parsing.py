@@ -2,16 +2,20 @@
 
 import json
 import math
+from collections.abc import Iterator
+from itertools import count
 from typing import Any
 
 from django.http import HttpRequest
 from ninja.parser import Parser
 
-from approvals.saga.errors import Invalid
+from approvals.saga.errors import Invalid, TooLarge
 from approvals.saga.values import Json, storable, storable_text
 
 MAX_DEPTH = 32
 MAX_NUMBER = 2**63
+# Each value takes far more memory and time than its few bytes, and so does an error about it.
+MAX_VALUES = 200_000
 
 
 class StrictJsonParser(Parser):
@@ -20,7 +24,7 @@ class StrictJsonParser(Parser):
 
     def parse_querydict(self, data: Any, list_fields: list[str], request: HttpRequest) -> Any:
         parameters = super().parse_querydict(data, list_fields, request)
-        _check(parameters, ())
+        _check(parameters, (), count(1))
         return parameters
 
 
@@ -37,7 +41,7 @@ def parse_json(body: bytes) -> Json:
         raise _unreadable(f"This is nested more than {MAX_DEPTH} levels deep.") from None
     except ValueError:
         raise _unreadable("A number has too many digits.") from None
-    _check(value, ())
+    _check(value, (), count(1))
     return storable(value)
 
 
@@ -50,10 +54,12 @@ def _without_repeats(pairs: list[tuple[str, Json]]) -> dict[str, Json]:
     return found
 
 
-def _check(value: Json, path: tuple[str, ...]) -> None:
+def _check(value: Json, path: tuple[str, ...], values: Iterator[int]) -> None:
     def refusal(why: str) -> Invalid:
         return Invalid(why, field=".".join(path) or "body")
 
+    if next(values) > MAX_VALUES:
+        raise TooLarge(f"A body may hold at most {MAX_VALUES:,} names and values.")
     if len(path) > MAX_DEPTH:
         raise refusal(f"This is nested more than {MAX_DEPTH} levels deep.")
     if isinstance(value, str) and storable_text(value) != value:
@@ -64,11 +70,11 @@ def _check(value: Json, path: tuple[str, ...]) -> None:
         raise refusal("This number does not fit in 64 bits. Send it as text.")
     if isinstance(value, dict):
         for name, item in value.items():
-            _check(name, path)
-            _check(item, (*path, name))
+            _check(name, path, values)
+            _check(item, (*path, name), values)
     elif isinstance(value, list):
         for index, item in enumerate(value):
-            _check(item, (*path, str(index)))
+            _check(item, (*path, str(index)), values)
 
 
 def _unreadable(why: str) -> Invalid:

@@ -17,7 +17,7 @@ from approvals.saga.vocabulary import Purpose
 from approvals.saga.voting import EDIT, approvals_missing
 from approvals.selectors.addresses import run_url, step_url
 from approvals.selectors.decisions import decisions_on
-from approvals.selectors.masking import masked, sees_sensitive, step_as_seen_by
+from approvals.selectors.masking import Hide, hider, hiders, step_as_seen_by
 from approvals.selectors.states import step_state
 from approvals.services.previews import PlannedStep
 
@@ -29,16 +29,18 @@ def runs_out(runs: Sequence[Run], actor: Actor) -> list[replies.RunOut]:
     shown = []
     for run in runs:
         steps = [step_as_seen_by(actor, step) for step in run.steps.values()]
+        hide = hider(actor, run.steps.values())
         fields = {
             **vars(run),
+            **{name: hide(getattr(run, name)) for name in ("title", "input", "metadata")},
             "url": run_url(run.id),
             "agent": run.agent_id,
             "requested_by": run.requested_by or None,
             "task": run.task or None,
             "budget": {**vars(run.budget), "time": format_duration(run.budget.time)},
-            "steps": [_step(run.id, run.status, step, decisions) for step in steps],
-            "checks": [_finding(check) for check in run.checks],
-            "escalations": [escalation_out(run.id, one) for one in run.escalations],
+            "steps": [_step(run.id, run.status, step, decisions, hide) for step in steps],
+            "checks": [_hidden(_finding(check), hide, "saw", "detail") for check in run.checks],
+            "escalations": [escalation_out(run.id, one, hide) for one in run.escalations],
             "remaining_effects": [_remaining(step) for step in steps if step.remaining],
         }
         shown.append(replies.RunOut.model_validate(fields))
@@ -53,7 +55,8 @@ def step_out(
     run: Run, step: Step, actor: Actor, *, wording_unused: bool = False
 ) -> replies.StepOut:
     seen = step_as_seen_by(actor, step)
-    fields = _step(run.id, run.status, seen, decisions_on([(run.id, step)]))
+    hide = hider(actor, run.steps.values())
+    fields = _step(run.id, run.status, seen, decisions_on([(run.id, step)]), hide)
     fields["message"] = message_for(seen, run.status, wording_unused=wording_unused)
     return replies.StepOut.model_validate(fields)
 
@@ -62,13 +65,14 @@ def step_fields(rows: Sequence[models.Step], actor: Actor) -> list[Fields]:
     """For rows that come with their runs."""
     steps = [(row.run, step_as_seen_by(actor, step_state(row))) for row in rows]
     decisions = decisions_on((run.id, step) for run, step in steps)
-    return [_step(run.id, run.status, step, decisions) for run, step in steps]
+    hide_in = hiders(actor, (row.run_id for row in rows))
+    return [_step(run.id, run.status, step, decisions, hide_in[run.id]) for run, step in steps]
 
 
-def escalation_out(run_id: UUID, escalation: Escalation) -> replies.EscalationOut:
+def escalation_out(run_id: UUID, escalation: Escalation, hide: Hide) -> replies.EscalationOut:
     return replies.EscalationOut.model_validate(
         {
-            **vars(escalation),
+            **_hidden(vars(escalation), hide, "reason", "options", "answer"),
             "run_id": run_id,
             "key": escalation.key or None,
             "step": escalation.step_key or None,
@@ -113,12 +117,15 @@ def action_out(action: CatalogAction, *, declared: bool) -> replies.ActionOut:
     )
 
 
-def event_out(event: models.Event, actor: Actor) -> replies.EventOut:
-    step, payload = event.step, event.payload
-    if step is not None and not sees_sensitive(actor):
-        payload = masked(payload, step.sensitive, step.args, step.requested_args)
-    fields = {**vars(event), "step": step.key if step else None, "payload": payload}
-    return replies.EventOut.model_validate(fields)
+def events_out(events: Sequence[models.Event], actor: Actor) -> list[replies.EventOut]:
+    hide_in = hiders(actor, (event.run_id for event in events))
+    return [
+        replies.EventOut.model_validate(
+            _hidden(vars(event), hide_in[event.run_id], "payload")
+            | {"step": event.step.key if event.step else None}
+        )
+        for event in events
+    ]
 
 
 def pause_out(pause: models.Pause) -> replies.PauseOut:
@@ -126,10 +133,11 @@ def pause_out(pause: models.Pause) -> replies.PauseOut:
     return replies.PauseOut.model_validate({**vars(pause), **subject})
 
 
-def _step(run_id: UUID, run_status: str, step: Step, decisions: Any) -> Fields:
-    history = decisions.get(step_id(run_id, step.key), ()) if decisions else ()
+def _step(run_id: UUID, run_status: str, step: Step, decisions: Any, hide: Hide) -> Fields:
+    decided = decisions.get(step_id(run_id, step.key), ()) if decisions else ()
+    history = [_hidden(one, hide, "note") for one in decided]
     return {
-        **vars(step),
+        **_hidden(vars(step), hide, "reason", "detail"),
         "run_id": run_id,
         "run_status": run_status,
         "url": step_url(run_id, step.key),
@@ -151,6 +159,10 @@ def _step(run_id: UUID, run_status: str, step: Step, decisions: Any) -> Fields:
         "replaces": step.replaces or None,
         "message": message_for(step, run_status),
     }
+
+
+def _hidden(fields: Fields, hide: Hide, *names: str) -> Fields:
+    return fields | {name: hide(fields[name]) for name in names}
 
 
 def _money(step: Step) -> Fields | None:

@@ -4,6 +4,7 @@ import logging
 from http import HTTPStatus
 from typing import Any
 
+from django.conf import settings
 from django.core.exceptions import BadRequest, RequestDataTooBig, TooManyFieldsSent
 from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse
@@ -53,20 +54,28 @@ def problem(status: int, code: str, detail: str, field: str | None = None) -> Ht
     return response
 
 
+def body_too_large() -> HttpResponse:
+    limit = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+    return problem(413, TooLarge.code, f"A request's body may have at most {limit:,} bytes.")
+
+
 def problem_for(request: HttpRequest, error: Any) -> HttpResponse:
     if isinstance(error, HttpError) and error.__cause__:
         error = error.__cause__  # Ninja wraps whatever the body's parser raises.
     match error:
         case Refusal():
             status = next(code for kind, code in STATUS_OF.items() if isinstance(error, kind))
-            return problem(status, error.code, error.message, error.field)
+            response = problem(status, error.code, error.message, error.field)
+            if isinstance(error, TooMany):
+                response["Retry-After"] = error.retry_after_seconds
+            return response
         case ValidationError():
             return _about_first_field(error.errors[0])
         case AuthenticationError():
             why = "Send a valid agent key or personal token as `Authorization: Bearer …`."
             return problem(401, "unauthenticated", why)
         case RequestDataTooBig():
-            return problem(413, TooLarge.code, "The request's body is too large.")
+            return body_too_large()
         case BadRequest() | TooManyFieldsSent():
             return problem(422, Invalid.code, "The request cannot be read.")
         case OperationalError() | InterfaceError():

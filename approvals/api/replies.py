@@ -172,6 +172,7 @@ class RunOut(BaseModel):
     remaining_effects: list[RemainingEffectOut]
     created_at: datetime
     ended_at: datetime | None
+    erased_at: datetime | None = Field(description="When its content was erased, if it was.")
 
 
 class DryStepOut(BaseModel):

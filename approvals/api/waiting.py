@@ -6,21 +6,23 @@ sits outside Django, keeps such a reply back, and asks the handler again when th
 
 import asyncio
 import re
-from collections.abc import Awaitable, Callable, Mapping
-from contextlib import suppress
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import Annotated, Any
 
+from django.conf import settings
 from django.http import HttpResponse
 from pydantic import Field
 
+from approvals.api.asgi import Application, Message, Receive, Send, messages_of
+from approvals.api.problems import problem
 from approvals.api.watching import Watcher
 
-Message = Mapping[str, Any]
-Receive = Callable[[], Awaitable[Message]]
-Send = Callable[[Message], Awaitable[None]]
-Application = Callable[[dict[str, Any], Receive, Send], Awaitable[None]]
-
-Wait = Annotated[float, Field(ge=0, le=60, description="Seconds to hold the reply, at most.")]
+MAX_WAIT_SECONDS = 60
+Wait = Annotated[
+    float, Field(ge=0, le=MAX_WAIT_SECONDS, description="Seconds to hold the reply, at most.")
+]
 
 HEADER = "x-oversight-wait"
 WAITABLE = re.compile(r"/api/v1/runs/([0-9a-fA-F-]{32,36})(?:/steps/[^/]+)?")
@@ -39,6 +41,7 @@ class WaitMiddleware:
         self._application = application
         self._watcher = Watcher()
         self._turns = asyncio.Semaphore(MOST_ASKED_AT_ONCE)
+        self._waiting: Counter[bytes] = Counter()  # by key
 
     async def __call__(self, scope: dict[str, Any], receive: Receive, send: Send) -> None:
         may_wait = scope.get("method") == "GET" and b"wait" in scope["query_string"]
@@ -65,12 +68,15 @@ class WaitMiddleware:
     async def _hold(self, scope: dict[str, Any], run_id: str, held: list[Message]) -> None:
         clock = asyncio.get_running_loop().time
         started = clock()
-        with self._watcher.watching(run_id) as watch:
+        with self._watcher.watching(run_id) as watch, self._place(scope) as has_place:
             while True:
                 watch.changed.clear()
                 async with self._turns:
                     held[:], mark = await self._ask(scope)
                 if mark is None:
+                    return
+                if not has_place:
+                    held[:] = messages_of(_too_many_waiting())
                     return
                 seconds, version = mark.split()
                 watch.version = int(version)
@@ -81,6 +87,17 @@ class WaitMiddleware:
                     await asyncio.wait_for(watch.changed.wait(), time_left)
                 except TimeoutError:
                     return
+
+    @contextmanager
+    def _place(self, scope: dict[str, Any]) -> Iterator[bool]:
+        key = dict(scope["headers"]).get(b"authorization", b"").rpartition(b" ")[2]
+        self._waiting[key] += 1
+        try:
+            yield self._waiting[key] <= settings.MAX_WAITING_REQUESTS
+        finally:
+            self._waiting[key] -= 1
+            if not self._waiting[key]:
+                del self._waiting[key]
 
     async def _ask(self, scope: dict[str, Any]) -> tuple[list[Message], bytes | None]:
         """The handler's reply without its mark, and the mark."""
@@ -96,6 +113,11 @@ class WaitMiddleware:
         marks = [header for header in headers if header[0].lower() == HEADER.encode()]
         messages[0] = {**messages[0], "headers": [one for one in headers if one not in marks]}
         return messages, marks[0][1] if marks else None
+
+
+def _too_many_waiting() -> HttpResponse:
+    why = f"This key has {settings.MAX_WAITING_REQUESTS:,} requests waiting already."
+    return problem(429, "too_many_waiting", f"{why} Ask without `wait`, or follow `GET /steps`.")
 
 
 async def _disconnect(receive: Receive) -> None:

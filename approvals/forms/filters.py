@@ -76,8 +76,8 @@ class DayField(forms.DateField):
 class RunFilters(Filters):
     q = forms.CharField(
         required=False,
-        label="Search",
-        widget=forms.SearchInput({"placeholder": "Order, address or identifier", "data-key": "/"}),
+        label="Mentions",
+        widget=forms.SearchInput({"placeholder": "Order, address or identifier"}),
     )
     status = forms.ChoiceField(
         required=False,
@@ -97,9 +97,9 @@ class RunFilters(Filters):
             return lists.runs(person).none()
         wanted = dict(self.cleaned_data)
         first, last = wanted.pop("since"), wanted.pop("until")
-        since, until = _start_of(first), _start_of(last and last + timedelta(days=1))
+        since, until = start_of(first), start_of(last and last + timedelta(days=1))
         return lists.runs(person, since=since, until=until, **wanted)
 
 
-def _start_of(day: date | None) -> datetime | None:
+def start_of(day: date | None) -> datetime | None:
     return datetime.combine(day, time.min, timezone.get_current_timezone()) if day else None

@@ -11,6 +11,8 @@ from approvals.models.runs import Run
 from approvals.models.steps import Step
 from approvals.saga.values import canonical, digest
 
+# Its payload lists the events of its own chain that were blanked. It is never erased itself.
+ERASURE = "record.erased"
 ERASABLE = "- 'actor' - 'payload' - 'salt'"
 ONLY_ERASES = (
     "NEW.actor = '' AND NEW.payload IS NULL AND NEW.salt = '' "
@@ -71,5 +73,9 @@ class Event(models.Model):
 
     def expected_hash(self, previous: str) -> str:
         place = [str(self.run_id or ""), str(self.step_id or ""), self.sequence]
-        at = self.at.astimezone(UTC).isoformat(timespec="microseconds")
-        return digest([previous, *place, at, self.kind, self.actor_kind, self.content_digest])
+        what = [self.instant, self.kind, self.actor_kind, self.content_digest]
+        return digest([previous, *place, *what])
+
+    @property
+    def instant(self) -> str:
+        return self.at.astimezone(UTC).isoformat(timespec="microseconds")

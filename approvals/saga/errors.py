@@ -43,3 +43,7 @@ class TooMany(Refusal):
     """A limit that time or a person will free up again."""
 
     code = "too_many"
+
+    def __init__(self, message: str, *, code: str, retry_after_seconds: int = 1) -> None:
+        super().__init__(message, code=code)
+        self.retry_after_seconds = retry_after_seconds

@@ -12,6 +12,9 @@ from approvals.saga.state import Run, Step, scope_of
 from approvals.saga.values import JsonObject
 from approvals.saga.world import Definition, World
 
+# No agent can give a key with a full stop.
+ERASED = "erased."
+
 
 @dataclass(frozen=True)
 class StepRequest:
@@ -50,7 +53,11 @@ def idempotency_key(run: Run, key: str, generation: int) -> str:
 @lru_cache(maxsize=4096)
 def step_id(run_id: UUID, key: str) -> UUID:
     """Also the step's first idempotency key, so the key in a provider's log leads to the step."""
-    return uuid5(run_id, key)
+    return UUID(key.removeprefix(ERASED)) if key.startswith(ERASED) else uuid5(run_id, key)
+
+
+def erased_step_key(row_id: UUID) -> str:
+    return f"{ERASED}{row_id.hex}"
 
 
 def pin(step: Step, definition: Definition) -> None:

@@ -1,12 +1,17 @@
 """Arguments that the catalog marks as sensitive."""
 
-from collections.abc import Collection, Mapping
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import replace
+from uuid import UUID
 
+from approvals import models
 from approvals.saga.actors import Ability, Actor
 from approvals.saga.readings import Finding
 from approvals.saga.state import Step
 from approvals.saga.values import Json, JsonObject, leaves
+
+Hide = Callable[[Json], Json]
 
 MASK = "••••"
 # Shorter values, such as a flag, would blot out unrelated text.
@@ -23,6 +28,25 @@ def sees_sensitive(actor: Actor) -> bool:
 
 def step_as_seen_by(actor: Actor, step: Step) -> Step:
     return step if sees_sensitive(actor) else masked_step(step)
+
+
+def hider(actor: Actor, steps: Iterable[Step | models.Step]) -> Hide:
+    """For anything in a run, since an agent may quote any step's arguments anywhere in it."""
+    secretive = [] if sees_sensitive(actor) else [step for step in steps if step.sensitive]
+    names = {name for step in secretive for name in step.sensitive}
+    sources = [args for step in secretive for args in (step.args, step.requested_args)]
+    return lambda value: masked(value, names, *sources)
+
+
+def hiders(actor: Actor, run_ids: Iterable[UUID | None]) -> Mapping[UUID | None, Hide]:
+    """The `hider` of each of these runs, for one query."""
+    steps: dict[UUID | None, list[models.Step]] = defaultdict(list)
+    wanted = set(run_ids)
+    if not sees_sensitive(actor):
+        rows = models.Step.objects.filter(run__in=wanted - {None}).exclude(sensitive=[])
+        for step in rows.only("run", "sensitive", "args", "requested_args"):
+            steps[step.run_id].append(step)
+    return {run_id: hider(actor, steps[run_id]) for run_id in wanted}
 
 
 def masked_step(step: Step) -> Step:

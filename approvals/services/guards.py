@@ -40,6 +40,11 @@ def pause_set(
     return _set(Kind.MANUAL, person, note, agent=agent, action=action, connection=connection)
 
 
+def pause_everything(admin: Actor, note: str) -> None:
+    admin.require(Ability.ADMINISTER)
+    _set(Kind.MANUAL, admin, note)
+
+
 @transaction.atomic
 def pause_lift(person: Actor, pause_id: int) -> models.Pause:
     person.require(Ability.OVERRULE)

@@ -14,16 +14,17 @@ from approvals.saga.planning import RunRequest
 from approvals.saga.state import Run
 from approvals.saga.vocabulary import Stop
 from approvals.selectors.states import load_run, parse_id
-from approvals.services import locks
+from approvals.services import allowances, locks
 from approvals.services.changes import changing, commit
 from approvals.services.previews import rollback_preview_of
+from approvals.services.scrubbing import erased_key
 from approvals.services.store import Store
 from approvals.services.world import DatabaseWorld
 
 RunId = UUID | str
 
 BEFORE_START = """
-    SELECT (SELECT id FROM approvals_run WHERE agent_id = %s AND key = %s),
+    SELECT (SELECT id FROM approvals_run WHERE agent_id = %s AND key IN (%s, %s) LIMIT 1),
            (SELECT max(number) FROM approvals_catalogversion),
            EXISTS(SELECT FROM approvals_pause WHERE lifted_at IS NULL)
 """
@@ -33,13 +34,13 @@ BEFORE_START = """
 def run_start(agent: Actor, request: RunRequest) -> tuple[Run, bool]:
     """The run, and whether it is new."""
     agent.require_agent()
+    keys = [request.key, erased_key(agent.name, request.key)]
     locks.take(f"run {agent.name} {request.key}")
     world = DatabaseWorld()
-    ((existing, world.catalog_version, has_pauses),) = query(
-        BEFORE_START, [agent.name, request.key]
-    )
+    ((existing, world.catalog_version, has_pauses),) = query(BEFORE_START, [agent.name, *keys])
     if existing:
         run = load_run(existing).run
+        run.require_not_erased()
         planning.require_same(run, world, request)
         return run, False
 
@@ -47,6 +48,7 @@ def run_start(agent: Actor, request: RunRequest) -> tuple[Run, bool]:
         world.pauses = []
     _require_known_participants(request)
     run = planning.start(world, agent, request, uuid4(), world.catalog_version)
+    allowances.require_room_in_queue(agent.name, list(run.steps.values()))
     progress.advance(run, world)
     commit(Store(run, None), world)
     return run, True

@@ -11,6 +11,7 @@ from approvals.saga.state import Run, Step
 from approvals.saga.steps import StepRequest
 from approvals.saga.values import JsonObject
 from approvals.saga.vocabulary import StepStatus
+from approvals.services import allowances
 from approvals.services.changes import changing
 
 RunId = UUID | str
@@ -21,6 +22,9 @@ def step_submit(agent: Actor, run_id: RunId, request: StepRequest) -> tuple[Run,
     agent.require_agent()
     with changing(run_id, agent) as (run, world):
         submission = intake.submit(run, world, agent, request)
+        if submission.created:
+            allowances.require_room_in_run(run, submission.step)
+            allowances.require_room_in_queue(agent.name, [submission.step])
     return run, submission
 
 

@@ -1,5 +1,6 @@
 """Making the call that a run has leased out. No database connection is held meanwhile."""
 
+import time
 from collections.abc import Callable
 from datetime import timedelta
 from functools import partial
@@ -16,6 +17,7 @@ from approvals.saga.vocabulary import ProbeKind
 from approvals.saga.work import Checks, Result, Send
 from approvals.selectors.catalogs import catalog_at, pinned_action
 from approvals.services.work import Assignment
+from approvals.workers.logbook import log_attempt
 
 # What must be left of the lease after the call, to commit its result.
 TIME_TO_COMMIT = timedelta(seconds=1)
@@ -24,7 +26,10 @@ TIME_TO_COMMIT = timedelta(seconds=1)
 def perform(assignment: Assignment) -> Result:
     call = _prepare(assignment)
     release_database()
-    return call()
+    started, result = time.monotonic(), call()
+    if isinstance(assignment.work, Send) and isinstance(result, Reading):
+        log_attempt(assignment.run, assignment.work, result, time.monotonic() - started)
+    return result
 
 
 def release_database() -> None:

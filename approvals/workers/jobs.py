@@ -42,7 +42,7 @@ def look_at_run(run_id: str) -> None:
     except DATABASE_TROUBLE as error:
         logger.warning("Run %s must wait for the database: %s", run_id, error)
     except Exception as error:
-        logger.exception("Looking at run %s failed", run_id)
+        logger.exception("Looking at a run failed", extra={"run": run_id})
         with suppress(*DATABASE_TROUBLE):
             work_note_fault(run_id, error)
     finally:

@@ -13,7 +13,7 @@ import redis
 from django.utils import timezone
 
 from approvals.selectors.due import due_runs
-from approvals.services import callbacks, heartbeats, waking
+from approvals.services import callbacks, figures, heartbeats, scrubbing, waking
 from approvals.workers.calls import release_database
 from approvals.workers.jobs import DATABASE_TROUBLE
 
@@ -26,7 +26,7 @@ MOST_RUNS_PER_SWEEP = 500
 @dataclass
 class Chore:
     name: str
-    do: Callable[[], None]
+    do: Callable[[], object]
     every_seconds: float
     due_at: float = 0.0
     failing: bool = False
@@ -58,7 +58,9 @@ def keep_sweeping(threads: int, stop: threading.Event) -> None:
         Chore("wake due runs", sweep, 0),
         Chore("match early callbacks", callbacks.callbacks_retry_early, 0.5),
         Chore("leave a heartbeat", partial(heartbeats.heartbeat_leave, name, threads), 5),
+        Chore("count for the overview", figures.figures_catch_up, 1),
         Chore("forget old callbacks", callbacks.callbacks_forget_old, 3600),
+        Chore("erase old runs", scrubbing.retention_apply, 2),
     ]
     while not stop.is_set():
         for chore in chores:

@@ -42,6 +42,16 @@ def postgres_bin_dir(major: int | None) -> Path:
     return bin_dir
 
 
+def postgres_client(name: str, major: int) -> Path:
+    """pg_dump or pg_restore of the server's own version, as others may not understand it."""
+    folders = (folder for pattern in POSTGRES_FOLDERS for folder in Path("/").glob(pattern))
+    for program in [*_on_path(name), *(folder / name for folder in folders)]:
+        if _major_version(program) == major:
+            return program
+    fix = f"Install the client programs of PostgreSQL {major} with your package manager."
+    return downloads.fetch("postgresql", major, fix=fix) / name
+
+
 def redis_server() -> Path:
     for program in [*_on_path("valkey-server"), *_on_path("redis-server")]:
         if (_major_version(program) or 0) >= OLDEST_REDIS:

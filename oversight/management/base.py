@@ -18,6 +18,8 @@ class OversightCommand(BaseCommand):
     needs_database = True
     # Whether the embedded database is migrated first, and any other refused if it is behind.
     needs_migrations = True
+    # Whether it may use a database that a restore has loaded and not yet made safe.
+    runs_during_restore = False
     # The embedded servers in use while `handle` runs.
     servers: Sequence[Server] = ()
 

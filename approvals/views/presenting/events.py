@@ -46,6 +46,8 @@ SENTENCES = {
     "step.retried": "{by} had it tried again",
     "step.settled": "{status}",
     "step.remaining_cleared": "{by} cleared it from the remaining effects",
+    "step.assigned": "{by} made {owner} its owner",
+    "step.unassigned": "{by} left it without an owner",
     "attempt.started": "Attempt {number} began",
     "attempt.ended": "Attempt {number} ended: {verdict}",
     "approval.requested": "Approval was requested for revision {revision}",
@@ -58,6 +60,17 @@ SENTENCES = {
     "approval.no_approver": "Too few people could approve",
     "approval.nudged": "{by} nudged the approvers",
     "approval.preview_requested": "{by} asked the provider for a preview",
+    "agent.added": "{by} added the agent {agent}",
+    "user.added": "{by} added the person {user}",
+    "user.password_set": "{by} set the password of {user}",
+    "key.issued": "{by} issued a key to {agent}{user}",
+    "catalog.applied": "{by} applied version {version} of the catalog",
+    "action.declared": "{by} declared the action {action}",
+    "guard.paused": "{by} paused {subject}",
+    "guard.lifted": "{by} lifted the pause on {subject}",
+    "guard.connection_held": "Credentials were refused on {subject}",
+    "guard.unusual_volume": "Automatic approval was suspended for {subject}",
+    "database.restored": "The database was restored from a backup",
     "escalation.opened": "Escalated: {kind}",
     "escalation.closed": "{by} closed the escalation: {kind}",
 }
@@ -81,9 +94,13 @@ class Line:
 
 def line_for(event: models.Event, run: ShownRun) -> Line:
     step = run.by_key.get(event.step.key) if event.step else None
-    if event.payload is None:
+    return line_from(event, run.hide(event.payload), step)
+
+
+def line_from(event: models.Event, payload: Json, step: ShownStep | None = None) -> Line:
+    """`payload` is the event's, masked for whoever reads it."""
+    if payload is None:
         return Line(event.at, f"{_named(event.kind)} (details erased)", step, "", {}, event)
-    payload = run.hide(event.payload)
     statuses = RUNS if event.kind.startswith("run.") else STEPS
     said: dict[str, Json] = defaultdict(str, payload, by=event.actor)
     for name, looks in (("status", statuses), ("kind", ESCALATIONS)):

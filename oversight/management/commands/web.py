@@ -1,6 +1,8 @@
 import logging
+import resource
 import socket
 from argparse import SUPPRESS
+from contextlib import suppress
 from typing import Any
 
 import uvicorn
@@ -8,6 +10,7 @@ from django.core.management.base import CommandParser
 
 from oversight.management.base import OversightCommand
 from oversight.processes.listener import add_address_options, local_url
+from oversight.processes.protocol import BoundedProtocol
 from oversight.processes.serving import open_site
 from oversight.processes.signals import on_stop_signal
 from oversight.secret_key import secret_key
@@ -31,9 +34,14 @@ class Command(OversightCommand):
         secret_key()
 
     def handle(self, **options: Any) -> None:
+        # Each waiting request is an open file, and the usual allowance is 1024.
+        _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
         config = uvicorn.Config(
             "oversight.asgi:application",
             lifespan="off",
+            http=BoundedProtocol,
             ws="none",
             log_config=None,
             # Some callback URLs are secrets.

@@ -1,0 +1,24 @@
+"""CSV that a spreadsheet shows as it is, and never runs."""
+
+import csv
+import io
+import unicodedata
+from collections.abc import Iterable
+
+# Without it, Excel takes UTF-8 for the local code page.
+BYTE_ORDER_MARK = "\ufeff"
+
+
+def csv_lines(rows: Iterable[Iterable[object]]) -> str:
+    buffer = io.StringIO()
+    csv.writer(buffer, quoting=csv.QUOTE_ALL).writerows(map(_cell, row) for row in rows)
+    return buffer.getvalue()
+
+
+def _cell(value: object) -> object:
+    """Numbers stay numbers. Text that could pass for a formula gets an apostrophe."""
+    if not isinstance(value, str):
+        return value
+    start = unicodedata.normalize("NFKC", value.lstrip()[:1])
+    is_risky = start in ("=", "+", "-", "@") or value[:1] in ("\t", "\r", "\n")
+    return f"'{value}" if is_risky else value

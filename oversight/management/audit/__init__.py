@@ -1,0 +1,1 @@
+"""The verbs of `oversight audit`. Each has `add_arguments` and `run`."""

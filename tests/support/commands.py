@@ -1,0 +1,44 @@
+"""Commands run in this process, on the test's database, and what the database then holds."""
+
+import io
+from contextlib import contextmanager
+from typing import NamedTuple
+
+import pgtrigger
+from django.core.management import CommandError, call_command
+from django.db import connection
+
+from approvals.saga.errors import Refusal
+from oversight.errors import SetupError
+
+
+class Ran(NamedTuple):
+    status: int
+    output: str
+
+
+def oversight(*arguments):
+    output = io.StringIO()
+    try:
+        call_command(*map(str, arguments), stdout=output, stderr=output)
+    except (CommandError, Refusal, SetupError) as error:
+        return Ran(1, f"{output.getvalue()}{error}")
+    return Ran(0, output.getvalue())
+
+
+def tables_that_hold(text):
+    """Every table is read, those that are added later too."""
+    found = set()
+    with connection.cursor() as cursor:
+        for table in connection.introspection.table_names():
+            query = f"SELECT 1 FROM {table} AS t WHERE strpos(lower(t::text), lower(%s)) > 0"
+            cursor.execute(query, [text])
+            found |= {table.removeprefix("approvals_")} if cursor.fetchone() else set()
+    return found
+
+
+@contextmanager
+def as_database_owner():
+    """Whoever owns the tables can get past their triggers."""
+    with pgtrigger.ignore():
+        yield
