@@ -18,10 +18,21 @@ BASE_URL = environment.base_url()
 ALLOWED_HOSTS = environment.allowed_hosts(BASE_URL)
 CSRF_TRUSTED_ORIGINS = [BASE_URL]
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = BASE_URL.startswith("https:")
+if BASE_URL.startswith("https:"):
+    SECURE_HSTS_SECONDS, SECURE_HSTS_INCLUDE_SUBDOMAINS = 365 * 86400, True
+    # The proxy that ends TLS also redirects to it, and preloading is for a domain's owner to ask.
+    SILENCED_SYSTEM_CHECKS = ["security.W008", "security.W021"]
 # Browsers share cookies between ports, so Django's usual names would clash with other local sites.
 SESSION_COOKIE_NAME = "oversight_session"
 CSRF_COOKIE_NAME = "oversight_csrf"
 CSRF_FAILURE_VIEW = "approvals.views.errors.csrf_failure"
+
+DATA_UPLOAD_MAX_MEMORY_SIZE = environment.count("OVERSIGHT_MAX_BODY_BYTES", 4 * 2**20)
+MAX_REQUESTS_PER_MINUTE = environment.count("OVERSIGHT_MAX_REQUESTS_PER_MINUTE", 120_000)
+MAX_WAITING_REQUESTS = environment.count("OVERSIGHT_MAX_WAITING_REQUESTS", 5000)
+MAX_PENDING_APPROVALS = environment.count("OVERSIGHT_MAX_PENDING_APPROVALS", 20_000)
+RETENTION_DAYS = environment.retention_days()
+METRICS_TOKEN = environment.text("OVERSIGHT_METRICS_TOKEN")
 
 # Only `oversight demo` sets this, for the processes that it starts.
 DEMO_SHOP_URL = environment.text("OVERSIGHT_DEMO_SHOP_URL")
@@ -99,8 +110,13 @@ USE_I18N = False
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"()": "oversight.logs.PlainFormatter"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "formatters": {
+        "plain": {"()": "oversight.logs.PlainFormatter"},
+        "json": {"()": "oversight.logs.JsonFormatter"},
+    },
+    "handlers": {
+        "stderr": {"class": "logging.StreamHandler", "formatter": environment.log_format()}
+    },
     # Libraries stay at WARNING: below it they log URLs and bodies, which can hold secrets.
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
