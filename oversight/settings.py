@@ -2,7 +2,7 @@
 
 from django.utils.functional import SimpleLazyObject
 
-from oversight import environment
+from oversight import environment, sign_in
 from oversight.paths import CHECKOUT
 from oversight.secret_key import secret_key
 
@@ -47,6 +47,11 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
     "django.contrib.humanize",
     "django.contrib.postgres",
+    # Without its OpenID Connect provider, whose libraries only the web process should load.
+    "allauth",
+    "allauth.account",
+    "allauth.mfa",
+    "allauth.socialaccount",
     "pgtrigger",
     "django_htmx",
     "lucide",
@@ -63,6 +68,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
+    "allauth.account.middleware.AccountMiddleware",
     # Synchronous and last, so that Django runs all of the above in one thread, not a hop each.
     "oversight.middleware.StaticFilesMiddleware",
 ]
@@ -99,8 +105,42 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
 ]
+AUTHENTICATION_BACKENDS = ["approvals.views.access.backend.Backend"]
 LOGIN_URL = "sign-in"
 LOGIN_REDIRECT_URL = "/"
+
+SSO = sign_in.single_sign_on()
+SECOND_FACTOR = sign_in.second_factor()
+SESSION_COOKIE_AGE = sign_in.session_seconds(has_sso=SSO is not None)
+PERSONAL_TOKENS = sign_in.is_on("OVERSIGHT_PERSONAL_TOKENS", default=True)
+PERSONAL_TOKEN_DAYS = sign_in.token_days()
+MAIL_SERVER = sign_in.mail_server()
+DEFAULT_FROM_EMAIL = environment.text("OVERSIGHT_MAIL_FROM")
+
+# Sign-in counters and used codes. In PostgreSQL, so that they hold without Redis.
+CACHES = {
+    "default": {
+        "BACKEND": "django.core.cache.backends.db.DatabaseCache",
+        "LOCATION": "approvals_signincounter",
+        "OPTIONS": {"MAX_ENTRIES": 100_000},
+    }
+}
+ACCOUNT_ADAPTER = "approvals.views.access.adapters.AccountAdapter"
+ACCOUNT_AUTHENTICATED_LOGIN_REDIRECTS = False
+ACCOUNT_EMAIL_VERIFICATION = "none"  # Only an admin or the provider sets an address.
+ACCOUNT_RATE_LIMITS = {
+    "login_failed": "20/m/ip,5/5m/key",
+    "reset_password": "10/m/ip,3/h/key",
+}
+MFA_ADAPTER = "approvals.views.access.adapters.FactorAdapter"
+MFA_PASSKEY_LOGIN_ENABLED = True
+MFA_REAUTHENTICATION_REQUIRED = False  # `guarded_page` asks, and covers single sign-on too.
+MFA_RECOVERY_CODES_SHOW_ONCE = True
+MFA_SUPPORTED_TYPES = ["totp", "webauthn", "recovery_codes"]
+MFA_TOTP_ISSUER = "Oversight"
+MFA_TOTP_TOLERANCE = 1
+SOCIALACCOUNT_ADAPTER = "approvals.views.access.sso.SsoAdapter"
+
 MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
 
 USE_TZ = True

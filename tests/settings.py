@@ -10,6 +10,7 @@ if os.environ.get("OVERSIGHT_SETTINGS_MODULE") != __name__:
         if is_ours and name not in ("OVERSIGHT_CACHE_DIR", "OVERSIGHT_CONDA_CHANNEL"):
             del os.environ[name]
     os.environ["OVERSIGHT_DATA_DIR"] = f"/tmp/oversight-test-{secrets.token_hex(6)}"
+    os.environ["OVERSIGHT_PERSONAL_TOKEN_DAYS"] = "3650"  # Some tests let months pass.
     os.environ["OVERSIGHT_SECRET_KEY"] = secrets.token_urlsafe(48)
 
 from oversight.settings import *  # noqa: F403

@@ -7,6 +7,7 @@ from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.db import models
 from django.db.models.functions import Lower
 from django.utils import timezone
+from django.utils.crypto import salted_hmac
 
 from approvals.models.fields import flag, moment, names, shaped, text
 from approvals.saga.actors import Actor
@@ -24,6 +25,9 @@ class User(AbstractBaseUser):
     roles: tuple[str, ...] = names()
     groups: tuple[str, ...] = names()  # as the catalog's rules name them
     time_zone = text()  # empty: UTC
+    theme = text()  # empty: the device's
+    sso_identity = text()  # issuer and subject. Whoever has one signs in no other way
+    session_epoch = models.IntegerField(default=0)  # raising it ends every session
     created_at = models.DateTimeField(default=timezone.now)
 
     objects: ClassVar[UserManager] = UserManager()
@@ -32,7 +36,18 @@ class User(AbstractBaseUser):
     EMAIL_FIELD = "email"
 
     class Meta:
-        constraints = [models.UniqueConstraint(Lower("username"), name="user_name_in_any_case")]
+        constraints = [
+            models.UniqueConstraint(Lower("username"), name="user_name_in_any_case"),
+            models.UniqueConstraint(
+                fields=["sso_identity"],
+                condition=~models.Q(sso_identity=""),
+                name="one_user_per_sso_identity",
+            ),
+        ]
+
+    def get_session_auth_hash(self) -> str:
+        state = f"{self.password} {self.session_epoch}"
+        return salted_hmac("oversight.session", state, algorithm="sha256").hexdigest()
 
     def as_actor(self, signed_in_at: datetime | None = None) -> Actor:
         roles, groups = frozenset(self.roles), frozenset(self.groups)
@@ -67,6 +82,7 @@ class ApiKey(models.Model):
     user = models.ForeignKey(User, models.CASCADE, null=True, related_name="keys")
     digest = models.TextField(unique=True)
     hint = models.TextField()  # its first characters, to tell keys apart
+    label = text()
     created_at = models.DateTimeField(default=timezone.now)
     last_used_at = moment()
     expires_at = moment()
@@ -82,3 +98,30 @@ class ApiKey(models.Model):
 
     def __str__(self) -> str:
         return f"{self.hint}…"
+
+    @property
+    def is_live(self) -> bool:
+        has_expired = self.expires_at is not None and self.expires_at <= timezone.now()
+        return self.revoked_at is None and not has_expired
+
+
+class SignInLink(models.Model):
+    """An invitation or a password reset. Only its digest is kept, and only until it is used."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="links")
+    digest = models.TextField(unique=True)
+    expires_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"Link for {self.user}"
+
+
+class SignInCounter(models.Model):
+    """The table of Django's database cache, declared so that migrations create it."""
+
+    cache_key = models.CharField(max_length=255, primary_key=True)
+    value = models.TextField()
+    expires = models.DateTimeField(db_index=True)
+
+    def __str__(self) -> str:
+        return self.cache_key

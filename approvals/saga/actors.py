@@ -1,5 +1,6 @@
 """Who does something, and what each role may do."""
 
+import re
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
@@ -7,6 +8,8 @@ from typing import Literal
 
 from approvals.saga.errors import Forbidden
 from approvals.saga.vocabulary import Role
+
+NAME = re.compile(r"\w[\w.@+-]{0,149}")  # of a person, a group or an agent
 
 
 class Ability(StrEnum):

@@ -1,10 +1,10 @@
 """Adding people and agents, and giving them keys."""
 
-import re
 import secrets
 from collections.abc import Sequence
 from datetime import timedelta
 
+from django.conf import settings
 from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
@@ -12,8 +12,8 @@ from django.db import transaction
 from django.utils import timezone
 
 from approvals import models
-from approvals.saga.actors import Ability, Actor
-from approvals.saga.errors import Conflict, Invalid
+from approvals.saga.actors import NAME, Ability, Actor
+from approvals.saga.errors import Conflict, Forbidden, Invalid
 from approvals.saga.vocabulary import Role
 from approvals.selectors.access import key_digest, valid_key
 from approvals.services import locks
@@ -21,7 +21,7 @@ from approvals.services.record import record_system_event
 
 # Whoever can run commands on the server holds the database's credentials anyway.
 COMMAND_LINE = Actor("system", "command line", roles=frozenset({Role.ADMIN}))
-NAME = re.compile(r"\w[\w.@+-]{0,149}")
+LONGEST_ADDRESS = 254
 LAST_USE_PRECISION = timedelta(minutes=5)
 
 
@@ -36,7 +36,7 @@ def agent_add(
 ) -> str:
     """Returns the agent's key, which cannot be read again later."""
     admin.require(Ability.ADMINISTER)
-    _require_name(name, "name")
+    require_name(name, "name")
     locks.take("access")
     if models.Agent.objects.filter(name__iexact=name).exists():
         raise Conflict(f"There is an agent {name} already.", code="name_taken", field="name")
@@ -57,23 +57,15 @@ def user_add(
     password: str | None = None,
 ) -> models.User:
     admin.require(Ability.ADMINISTER)
-    _require_name(name, "name")
-    for group in groups:
-        _require_name(group, "groups")
-    if not roles or not set(roles) <= set(Role):
-        raise Invalid(f"Give one or more of these roles: {', '.join(Role)}.", field="roles")
+    require_name(name, "name")
+    require_valid_access(roles, groups, email)
     locks.take("access")
     if models.User.objects.filter(username__iexact=name).exists():
         raise Conflict(f"There is a person {name} already.", code="name_taken", field="name")
     user = models.User(
         username=name, email=email, roles=tuple(sorted({*roles})), groups=tuple(sorted({*groups}))
     )
-    try:
-        if email:
-            validate_email(email)
-    except ValidationError:
-        raise Invalid(f"{email!r} is not an email address.", field="email") from None
-    _set_password(user, password)
+    set_password(user, password)
     user.save()
     record_system_event("user.added", admin, user=name, roles=user.roles, groups=user.groups)
     return user
@@ -82,32 +74,46 @@ def user_add(
 @transaction.atomic
 def user_set_password(admin: Actor, user: models.User, password: str) -> None:
     admin.require(Ability.ADMINISTER)
-    _set_password(user, password)
+    set_password(user, password)
     user.save(update_fields=["password"])
     record_system_event("user.password_set", admin, user=user.username)
 
 
 @transaction.atomic
-def key_issue(admin: Actor, owner: models.Agent | models.User) -> str:
-    admin.require(Ability.ADMINISTER)
+def key_issue(
+    by: Actor, owner: models.Agent | models.User, *, days: int | None = None, label: str = ""
+) -> str:
+    """A personal token lasts `days`, by default as long as the installation allows."""
+    _require_admin_or_owner(by, owner)
     kind, prefix = ("agent", "ova") if isinstance(owner, models.Agent) else ("user", "ovp")
+    expires_at = timezone.now() + _token_lifetime(days) if kind == "user" else None
     secret = f"{prefix}_{secrets.token_hex(24)}"
-    key = models.ApiKey.objects.create(digest=key_digest(secret), hint=secret[:10], **{kind: owner})
-    record_system_event("key.issued", admin, key=key.id, **{kind: str(owner)})
+    key = owner.keys.create(
+        digest=key_digest(secret), hint=secret[:10], label=label, expires_at=expires_at
+    )
+    record_system_event("key.issued", by, key=key.id, **{kind: str(owner)})
     return secret
+
+
+@transaction.atomic
+def key_revoke(by: Actor, key: models.ApiKey) -> None:
+    _require_admin_or_owner(by, key.user)
+    if models.ApiKey.objects.filter(id=key.id, revoked_at=None).update(revoked_at=timezone.now()):
+        owner = {"agent": key.agent_id} if key.agent_id else {"user": str(key.user)}
+        record_system_event("key.revoked", by, key=key.id, **owner)
 
 
 def key_use(secret: str) -> Actor | None:
     """Whose key this is, if it is valid."""
     key, now = valid_key(secret), timezone.now()
-    if key is None:
+    if key is None or not (key.owner.is_agent or settings.PERSONAL_TOKENS):
         return None
     if key.last_used_at is None or now - key.last_used_at > LAST_USE_PRECISION:
         models.ApiKey.objects.filter(id=key.id).update(last_used_at=now)
     return key.owner
 
 
-def _set_password(user: models.User, password: str | None) -> None:
+def set_password(user: models.User, password: str | None) -> None:
     try:
         if password is not None:
             validate_password(password, user)
@@ -116,9 +122,40 @@ def _set_password(user: models.User, password: str | None) -> None:
     user.set_password(password)
 
 
-def _require_name(name: str, field: str) -> None:
+def require_name(name: str, field: str) -> None:
     if not NAME.fullmatch(name):
         raise Invalid(
             f"{name!r} will not do as a name: use up to 150 letters, digits and . @ + - _",
             field=field,
         )
+
+
+def require_valid_access(roles: Sequence[str], groups: Sequence[str], email: str) -> None:
+    for group in groups:
+        require_name(group, "groups")
+    if not roles or not set(roles) <= set(Role):
+        raise Invalid(f"Give one or more of these roles: {', '.join(Role)}.", field="roles")
+    if email and not is_address(email):
+        raise Invalid(f"{email!r} is not an email address.", field="email")
+
+
+def is_address(text: str) -> bool:
+    try:
+        validate_email(text)
+    except ValidationError:
+        return False
+    return len(text) <= LONGEST_ADDRESS
+
+
+def _require_admin_or_owner(by: Actor, owner: models.Agent | models.User | None) -> None:
+    if not (isinstance(owner, models.User) and (by.kind, by.name) == ("person", owner.username)):
+        by.require(Ability.ADMINISTER)
+
+
+def _token_lifetime(days: int | None) -> timedelta:
+    if not settings.PERSONAL_TOKENS:
+        raise Forbidden("Personal tokens are switched off for this installation.")
+    longest = settings.PERSONAL_TOKEN_DAYS
+    if days is not None and not 1 <= days <= longest:
+        raise Invalid(f"A personal token lasts from 1 to {longest} days.", field="days")
+    return timedelta(days=days or longest)

@@ -5,6 +5,10 @@ from dataclasses import dataclass
 
 from approvals.saga.actors import Ability, Actor
 from approvals.selectors import lists
+from approvals.selectors.counts import Capped, capped
+from approvals.selectors.installation import has_agents, has_runs
+
+MOST_COUNTED = 99
 
 
 @dataclass(frozen=True)
@@ -14,21 +18,49 @@ class Destination:
     icon: str
     section: str = ""  # neighbours with the same section get one heading
     needs: Ability = Ability.READ
-    count: Callable[[Actor], int] | None = None
+    count: Callable[[Actor], Capped] | None = None
+    shown_while: Callable[[], bool] = lambda: True
 
 
-def _approvals_waiting(person: Actor) -> int:
-    return lists.approvals(person, mine=person.can(Ability.DECIDE)).count()
+def _approvals_waiting(person: Actor) -> Capped:
+    waiting = lists.approvals(person, mine=person.can(Ability.DECIDE))
+    return capped(waiting, lists.APPROVAL_ORDER, MOST_COUNTED)
 
 
-def _open_escalations(person: Actor) -> int:
-    return lists.escalations(person).count()
+def _open_escalations(person: Actor) -> Capped:
+    return capped(lists.escalations(person), lists.ESCALATION_ORDER, MOST_COUNTED)
+
+
+def _left_over(person: Actor) -> Capped:
+    return capped(lists.remaining_effects(person), lists.REMAINING_ORDER, MOST_COUNTED)
+
+
+def landing_of(person: Actor) -> str:
+    """The name of the page with this person's own work."""
+    if not has_agents():
+        return "start"
+    pages = {
+        Ability.OVERRULE: "overview",
+        Ability.DECIDE: "approvals",
+        Ability.REMEDY: "work",
+        Ability.ADMINISTER: "catalog",
+    }
+    return next((name for ability, name in pages.items() if person.can(ability)), "overview")
 
 
 NAVIGATION = [
+    Destination("Get started", "start", "rocket", shown_while=lambda: not has_runs()),
     Destination("Approvals", "approvals", "inbox", count=_approvals_waiting),
     Destination("Escalations", "escalations", "siren", count=_open_escalations),
+    Destination("Work list", "work", "list-todo", count=_left_over),
     Destination("Runs", "runs", "workflow"),
+    Destination("Overview", "overview", "chart-column", section="Insight"),
+    Destination("Where sagas break", "breaks", "unlink", section="Insight"),
+    Destination("Audit log", "audit", "scroll-text", section="Insight"),
+    Destination("Catalog", "catalog", "book-open", section="Control"),
     Destination("Pauses", "pauses", "circle-pause", section="Control"),
     Destination("Notifications", "notifications", "bell", section="Control"),
+    Destination("People", "admin-people", "user", "Administration", Ability.ADMINISTER),
+    Destination("Groups", "admin-groups", "users", "Administration", Ability.ADMINISTER),
+    Destination("Agents and keys", "admin-agents", "key", "Administration", Ability.ADMINISTER),
 ]

@@ -7,18 +7,20 @@ from typing import Any
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, resolve_url
 from django.utils import timezone
 from django.utils.http import url_has_allowed_host_and_scheme, urlencode
 from django.views.decorators.cache import never_cache
 
+from approvals import models
 from approvals.saga.actors import Ability
 from approvals.saga.errors import Refusal
+from approvals.selectors.people import must_enrol
 from approvals.views.errors import refused
 from approvals.views.sessions import actor_of, keep_draft
 
-View = Callable[..., HttpResponse]
+View = Callable[..., HttpResponseBase]
 
 
 def page(view: View) -> View:
@@ -26,12 +28,14 @@ def page(view: View) -> View:
 
     @wraps(view)
     @never_cache
-    def signed_in_view(request: HttpRequest, **parts: Any) -> HttpResponse:
+    def signed_in_view(request: HttpRequest, **parts: Any) -> HttpResponseBase:
         person = actor_of(request)
+        # A redirect would swap the sign-in page into whatever the person is typing in.
+        by_script = "HX-Request" in request.headers
         if person is None:
-            # A redirect would swap the sign-in page into whatever the person is typing in.
-            by_script = "HX-Request" in request.headers
             return HttpResponse(status=401) if by_script else ask_to_sign_in(request)
+        if isinstance(request.user, models.User) and must_enrol(request.user):
+            return HttpResponse(status=401) if by_script else redirect("enrol")
         with timezone.override(_zone_named(getattr(request.user, "time_zone", ""))):
             try:
                 person.require(Ability.READ)
@@ -51,9 +55,9 @@ def ask_to_sign_in(request: HttpRequest) -> HttpResponse:
     return redirect(f"{resolve_url(settings.LOGIN_URL)}?{urlencode({'next': back})}")
 
 
-def way_back(request: HttpRequest, otherwise: str) -> str:
+def way_back(request: HttpRequest, otherwise: str, name: str = "back") -> str:
     """The page that a form or a link names as `back`, if it is one of ours."""
-    back = request.POST.get("back") or request.GET.get("back", "")
+    back = request.POST.get(name) or request.GET.get(name, "")
     ours = back.startswith("/") and url_has_allowed_host_and_scheme(back, allowed_hosts=None)
     return back if ours and back.isprintable() else otherwise
 

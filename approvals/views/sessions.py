@@ -1,20 +1,31 @@
 """What a session remembers: when its person signed in, and what they typed before it lapsed."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 
+from django.conf import settings
 from django.http import HttpRequest, QueryDict
 from django.utils import timezone
 
 from approvals import models
 from approvals.saga.actors import Actor
 
-SIGNED_IN_AT, DRAFT = "signed_in_at", "draft"
+# The two times differ after single sign-on, where the first is when the provider last checked.
+SIGNED_IN_AT, BEGAN_AT, DRAFT = "signed_in_at", "began_at", "draft"
+NEVER_KEPT = ("csrfmiddlewaretoken", "password", "password_again", "current_password")
 LONGEST_DRAFT = 200_000
 
 
 def note_sign_in(request: HttpRequest, **_: Any) -> None:
-    request.session[SIGNED_IN_AT] = timezone.now().isoformat()
+    now = timezone.now()
+    request.session[SIGNED_IN_AT] = request.session[BEGAN_AT] = now.isoformat()
+    # A fixed end. Django's own moves whenever the session is written to.
+    request.session.set_expiry(now + timedelta(seconds=settings.SESSION_COOKIE_AGE))
+
+
+def began_within(request: HttpRequest, period: timedelta) -> bool:
+    began_at = request.session.get(BEGAN_AT)
+    return began_at is not None and timezone.now() - datetime.fromisoformat(began_at) <= period
 
 
 def actor_of(request: HttpRequest) -> Actor | None:
@@ -28,7 +39,8 @@ def actor_of(request: HttpRequest) -> Actor | None:
 def keep_draft(request: HttpRequest, problem: str = "") -> None:
     """Hold on to a form that could not be accepted, across a redirect or a sign-in."""
     typed = request.POST.copy()
-    typed.pop("csrfmiddlewaretoken", None)
+    for name in NEVER_KEPT:
+        typed.pop(name, None)
     typed["problem"] = problem
     encoded = typed.urlencode()
     request.session[DRAFT] = [request.path, encoded if len(encoded) <= LONGEST_DRAFT else ""]

@@ -1,17 +1,22 @@
-from django.urls import path
+from django.urls import include, path
 
 from approvals.views import (
+    audit,
     bulk,
+    catalog,
     escalations,
     notifications,
+    overview,
     pauses,
     queue,
     run_remedies,
     runs,
+    search,
     shell,
-    sign_in,
+    start,
     step_remedies,
     steps,
+    work,
 )
 
 RUN = "runs/<run_id>"
@@ -20,8 +25,7 @@ STEP = f"{RUN}/steps/<key>"
 urlpatterns = [
     path("", shell.home, name="home"),
     path("pulse", shell.pulse, name="pulse"),
-    path("sign-in", sign_in.sign_in, name="sign-in"),
-    path("sign-out", sign_in.sign_out, name="sign-out"),
+    path("", include("approvals.views.access.urls")),
     path("notifications", notifications.log, name="notifications"),
     path("notifications/<str:channel>/test", notifications.test, name="channel-test"),
     path("notifications/<str:channel>/resend", notifications.send_again, name="channel-send-again"),
@@ -33,7 +37,21 @@ urlpatterns = [
     path("approvals", queue.queue, name="approvals"),
     path("approvals/updates", queue.updates, name="approval-updates"),
     path("approvals/bulk", bulk.bulk, name="approvals-bulk"),
+    path("audit", audit.log, name="audit"),
+    path("audit/export.csv", audit.download, {"form": "csv"}, name="audit-csv"),
+    path("audit/export.jsonl", audit.download, {"form": "jsonl"}, name="audit-jsonl"),
     path("escalations", escalations.escalations, name="escalations"),
+    path("work", work.work_list, name="work"),
+    path("work/check", work.check, name="work-check"),
+    path("work/assign", work.assign, name="work-assign"),
+    path("work/clear", work.clear, name="work-clear"),
+    path("search", search.search, name="search"),
+    path("overview", overview.overview, name="overview"),
+    path("overview/<slug:figure>", overview.items, name="overview-items"),
+    path("breaks", overview.breaks, name="breaks"),
+    path("catalog", catalog.catalog, name="catalog"),
+    path("catalog/<int:number>", catalog.catalog, name="catalog-version"),
+    path("start", start.start, name="start"),
     path("runs", runs.run_list, name="runs"),
     path(RUN, runs.run_page, name="run"),
     path(f"{RUN}/history", runs.history, name="run-history"),

@@ -1,0 +1,1 @@
+"""Signing in, one's own account, and the administration of people and agents."""

@@ -1,0 +1,107 @@
+"""The administration of agents and their keys."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+
+from approvals.forms.access import AgentForm, RotationForm
+from approvals.saga.actors import Actor
+from approvals.selectors.people import agent_named, agents, keys_of
+from approvals.services.access import agent_add
+from approvals.services.agents import agent_set_active, agent_set_limits, keys_rotate
+from approvals.views.access.asking import ask, posted, show_once
+from approvals.views.access.guards import admin_action, admin_page
+
+
+@admin_page
+def agent_list(request: HttpRequest, person: Actor) -> HttpResponse:
+    return render(request, "admin/agents.html", {"agents": agents()})
+
+
+@admin_page
+def agent_page(request: HttpRequest, person: Actor, name: str) -> HttpResponse:
+    agent = agent_named(name)
+    return render(request, "admin/agent.html", {"agent": agent, "keys": keys_of(agent)})
+
+
+@admin_action
+def add(request: HttpRequest, person: Actor) -> HttpResponse:
+    form = AgentForm(posted(request))
+
+    def create() -> HttpResponse:
+        name = form.cleaned_data["name"]
+        return _show_key(request, name, agent_add(person, name, **form.limits))
+
+    return ask(
+        request,
+        "Add an agent",
+        "It gets a key, and sees only its own runs and those that it is named in.",
+        form=form,
+        act=create,
+        button="Add agent",
+        back=reverse("admin-agents"),
+    )
+
+
+@admin_action
+def limits(request: HttpRequest, person: Actor, name: str) -> HttpResponse:
+    agent = agent_named(name)
+    form = AgentForm(posted(request), agent)
+    return ask(
+        request,
+        f"Limits of {name}",
+        "They apply to its next request. Steps that it has already asked for go on.",
+        form=form,
+        act=lambda: agent_set_limits(person, agent, **form.limits),
+        button="Save",
+        said=f"Saved the limits of {name}.",
+        back=_page_of(name),
+    )
+
+
+@admin_action
+def rotate(request: HttpRequest, person: Actor, name: str) -> HttpResponse:
+    agent = agent_named(name)
+    newest = max((key.id for key in keys_of(agent)), default=0)
+    form = RotationForm(posted(request), initial={"newest_seen": newest})
+
+    def issue() -> HttpResponse:
+        seen = form.cleaned_data["newest_seen"]
+        return _show_key(request, name, keys_rotate(person, agent, form.overlap, newest_seen=seen))
+
+    return ask(
+        request,
+        f"New key for {name}",
+        "The old and the new key both work for a while, so that you can switch without a gap.",
+        form=form,
+        act=issue,
+        button="Create key",
+        back=_page_of(name),
+    )
+
+
+@admin_action
+def set_active(request: HttpRequest, person: Actor, name: str, active: bool) -> HttpResponse:
+    agent, verb = agent_named(name), "Reactivate" if active else "Deactivate"
+    return ask(
+        request,
+        f"{verb} {name}",
+        "Its keys work again, unless they are revoked or have expired."
+        if active
+        else "Its keys are refused from now on. Runs that it has started go on: "
+        "to hold those too, have someone pause the agent.",
+        act=lambda: agent_set_active(person, agent, active=active),
+        button=verb,
+        danger=not active,
+        said=f"{verb}d {name}.",
+        back=_page_of(name),
+    )
+
+
+def _show_key(request: HttpRequest, name: str, key: str) -> HttpResponse:
+    lead = "Give it to the agent as OVERSIGHT_KEY."
+    return show_once(request, f"The key of {name}", lead, key, _page_of(name))
+
+
+def _page_of(name: str) -> str:
+    return reverse("admin-agent", args=[name])
