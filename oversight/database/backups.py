@@ -9,7 +9,6 @@ from django.db import connection
 from psycopg import pq
 from psycopg.conninfo import make_conninfo
 
-from approvals import models
 from oversight.database.direct import connect_directly
 from oversight.database.migrating import migration_lock
 from oversight.embedded.programs import postgres_client
@@ -57,7 +56,7 @@ def load(file: Path) -> None:
 
 
 def require_tables() -> None:
-    if models.Event._meta.db_table not in connection.introspection.table_names():
+    if "approvals_event" not in connection.introspection.table_names():
         raise SetupError("This database has none of Oversight's tables. Is it the right one?")
 
 
