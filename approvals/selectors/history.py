@@ -5,9 +5,11 @@ from collections.abc import Iterable
 from datetime import timedelta
 from uuid import UUID
 
+from django.db.models import Q
 from django.utils import timezone
 
 from approvals import models
+from approvals.models.figures import Figure
 from approvals.saga.state import Run, Step
 from approvals.saga.vocabulary import StepStatus
 from approvals.saga.voting import REJECT
@@ -15,11 +17,12 @@ from approvals.selectors.states import run_state
 
 SIMILAR_WITHIN = timedelta(days=30)
 MOST_SIMILAR = 5
+LATEST_READ = 60
 
 
-def attempts_by_step(run_id: UUID) -> dict[UUID, list[models.Attempt]]:
+def attempts_by_step(*run_ids: UUID) -> dict[UUID, list[models.Attempt]]:
     found = defaultdict(list)
-    for attempt in models.Attempt.objects.filter(step__run=run_id).order_by("number"):
+    for attempt in models.Attempt.objects.filter(step__run__in=run_ids).order_by("number"):
         found[attempt.step_id].append(attempt)
     return found
 
@@ -35,6 +38,10 @@ def events_of_kinds(run_id: UUID, *kinds: str) -> list[models.Event]:
     return list(models.Event.objects.filter(run=run_id, kind__in=kinds).order_by("sequence"))
 
 
+def notes_on(run_ids: Iterable[UUID]) -> list[models.Event]:
+    return list(models.Event.objects.filter(run__in=list(run_ids), kind="run.note_added"))
+
+
 def whole_runs(run_ids: Iterable[UUID]) -> dict[UUID, Run]:
     rows = models.Run.objects.filter(id__in=set(run_ids)).prefetch_related("steps", "escalations")
     return {row.id: run_state(row) for row in rows}
@@ -43,10 +50,15 @@ def whole_runs(run_ids: Iterable[UUID]) -> dict[UUID, Run]:
 def similar_steps(run_id: UUID, step: Step) -> list[models.Step]:
     """The latest of this action in other runs: sent for this agent, or rejected by a person."""
     since = timezone.now() - SIMILAR_WITHIN
-    others = models.Step.objects.filter(action=step.action).exclude(run=run_id)
-    sent = others.filter(agent=step.agent_id, sent_at__gt=since).order_by("-sent_at")
-    rejected = others.filter(
-        status=StepStatus.REJECTED, decisions__decision=REJECT, decisions__at__gt=since
-    ).order_by("-decisions__at")
-    found = {one.id: one for one in (*sent[:MOST_SIMILAR], *rejected[:MOST_SIMILAR])}
-    return sorted(found.values(), key=lambda one: one.updated_at, reverse=True)[:MOST_SIMILAR]
+    # Each source is cut short before it is filtered, or a rare action would read the whole month.
+    sends = models.Step.objects.filter(agent=step.agent_id, sent_at__gt=since).order_by("-sent_at")
+    counted = models.Counted.objects.filter(figure=Figure.SETTLED, name=step.action, at__gt=since)
+    rejections = models.Decision.objects.filter(decision=REJECT, at__gt=since).order_by("-at")
+    latest = sends.values_list("id")[:LATEST_READ].union(
+        counted.order_by("-at").values_list("step")[:LATEST_READ],
+        rejections.values_list("step")[:LATEST_READ],
+    )
+    others = models.Step.objects.filter(id__in=latest, action=step.action).exclude(run=run_id)
+    by_a_person = Q(status=StepStatus.REJECTED, rejected_by="person")
+    alike = others.filter(Q(agent=step.agent_id, sent_at__isnull=False) | by_a_person)
+    return list(alike.order_by("-updated_at")[:MOST_SIMILAR])

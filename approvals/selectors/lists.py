@@ -1,6 +1,5 @@
 """The lists that people work from, filtered. Each has its order beside it."""
 
-from contextlib import suppress
 from datetime import datetime
 from uuid import UUID
 
@@ -10,14 +9,14 @@ from approvals import models
 from approvals.saga.actors import Ability, Actor
 from approvals.saga.values import JsonObject
 from approvals.saga.vocabulary import StepStatus
+from approvals.selectors.searching import matching
 
 APPROVAL_ORDER = ("expires_at", "requested_at", "id")
 ESCALATION_ORDER = ("opened_at", "id")
 RUN_ORDER = ("-created_at", "-id")
 EVENT_ORDER = ("-id",)
 RUN_EVENT_ORDER = ("sequence",)
-# A trigram index cannot serve anything shorter.
-SHORTEST_PARTIAL_SEARCH = 3
+REMAINING_ORDER = ("created_at", "id")
 
 
 def approvals(
@@ -76,7 +75,7 @@ def runs(
             created_at__lt=until,
         )
     )
-    return found.filter(_matching(q)) if q.strip() else found
+    return found.filter(matching(q)) if q.strip() else found
 
 
 def events(
@@ -133,17 +132,6 @@ def _decidable_by(person: Actor, steps: QuerySet[models.Step]) -> QuerySet[model
     if person.email:
         own |= Q(run__requested_by__iexact=person.email)
     return steps.filter(eligible).exclude(own).exclude(votes__contains=[{"by": person.name}])
-
-
-def _matching(q: str) -> Q:
-    text = models.SearchTerm.fold(q)
-    lookup = "text__contains" if len(text) >= SHORTEST_PARTIAL_SEARCH else "text"
-    run_ids = models.SearchTerm.objects.filter(**{lookup: text}).values("run")
-    with suppress(ValueError):
-        # A run's id, or a step's idempotency key.
-        by_id = models.Step.objects.filter(id=UUID(text)).values_list("run", flat=True)
-        return Q(id__in=[UUID(text), *by_id, *run_ids.values_list("run", flat=True)])
-    return Q(id__in=run_ids)
 
 
 def _given(**filters: object) -> Q:

@@ -40,7 +40,7 @@ def bad_cursor() -> Invalid:
 
 
 def _beyond(model: type[Model], order: Sequence[str], cursor: str) -> Q:
-    beyond, equal = Q(pk__in=[]), Q()
+    beyond, equal, start = Q(pk__in=[]), Q(), Q()
     try:
         values = json.loads(base64.urlsafe_b64decode(cursor + "=="))
         for name, text in zip(order, values, strict=True):
@@ -52,8 +52,11 @@ def _beyond(model: type[Model], order: Sequence[str], cursor: str) -> Q:
             further = Q(**{f"{field.name}__{'lt' if name.startswith('-') else 'gt'}": value})
             if field.null:
                 further |= Q(**{f"{field.name}__isnull": True})
+            elif name == order[0]:
+                # Implied by the rest, but only this tells the index where to begin.
+                start = Q(**{f"{field.name}__{'lte' if name.startswith('-') else 'gte'}": value})
             beyond |= equal & further
             equal &= Q(**{field.name: value})
     except (ValueError, TypeError, OverflowError, RecursionError, ValidationError):
         raise bad_cursor() from None
-    return beyond
+    return start & beyond

@@ -8,7 +8,7 @@ from uuid import UUID
 from django.db.models import Count, Q, QuerySet
 
 from approvals import models
-from approvals.saga.money import currency_exponent
+from approvals.saga.money import UNUSUAL_EXPONENTS
 from approvals.saga.vocabulary import Purpose, StepStatus
 
 
@@ -23,8 +23,12 @@ def within_amounts(
     if least is None and most is None:
         return steps
     wanted = Q(pk__in=[])
-    for currency in steps.exclude(currency="").values_list("currency", flat=True).distinct():
-        scale, bounds = 10 ** currency_exponent(currency), Q(currency=currency)
+    by_exponent = {2: ~Q(currency__in=list(UNUSUAL_EXPONENTS))}
+    for exponent in set(UNUSUAL_EXPONENTS.values()):
+        codes = [code for code, digits in UNUSUAL_EXPONENTS.items() if digits == exponent]
+        by_exponent[exponent] = Q(currency__in=codes)
+    for exponent, currencies in by_exponent.items():
+        scale, bounds = 10**exponent, currencies
         if least is not None:
             bounds &= Q(amount__gte=ceil(least * scale))
         if most is not None:
@@ -51,8 +55,3 @@ def step_counts(run_ids: Iterable[UUID]) -> dict[UUID, dict[str, int]]:
         run: dict(zip(names, counts, strict=True))
         for run, *counts in rows.values_list("run", *names)
     }
-
-
-def open_escalations_by_kind() -> dict[str, int]:
-    still_open = models.Escalation.objects.filter(closed_at__isnull=True)
-    return dict(still_open.values_list("kind").annotate(Count("id")))

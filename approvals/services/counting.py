@@ -92,7 +92,7 @@ GROUP BY 1, 2, 3, 4, 5
 ON CONFLICT (figure, day, name, outcome, currency) DO UPDATE
 SET count = tally.count + excluded.count, amount = tally.amount + excluded.amount
 RETURNING id, count
-"""  # noqa: S608 - only this module's constants are put into the text
+"""
 
 
 def recount(run_ids: Collection[UUID]) -> None:

@@ -108,6 +108,13 @@ REMAINING: dict[str, str] = {
     Remaining.IRREVERSIBLE: "It happened and cannot be undone.",
     Remaining.NOT_UNDONE: "It happened, and its undo did not succeed.",
 }
+LEFT_OVER: dict[str, Look] = {
+    Remaining.UNKNOWN: STEPS[StepStatus.UNKNOWN],
+    Remaining.NOT_UNDONE: UNDO_FAILED._replace(word="Not undone"),
+    Remaining.PARTIAL: STEPS[StepStatus.PARTIAL],
+    Remaining.UNCONFIRMED: STEPS[StepStatus.UNKNOWN]._replace(word="Unconfirmed"),
+    Remaining.IRREVERSIBLE: Look("Cannot be undone", "lock", "grey", "The effect still stands."),
+}
 
 
 @register.filter
@@ -130,6 +137,11 @@ def run_look(run: Any) -> Look:
 @register.filter
 def escalation_look(escalation: Any) -> Look:
     return ESCALATIONS[getattr(escalation, "kind", escalation)]
+
+
+@register.filter
+def left_over_look(step: Any) -> Look:
+    return LEFT_OVER.get(step.remaining) or step_look(step)
 
 
 @register.filter

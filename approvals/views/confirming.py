@@ -10,6 +10,7 @@ from django.shortcuts import redirect, render
 from approvals.forms.base import Form
 from approvals.saga.errors import Conflict, Refusal
 from approvals.views.errors import status_of
+from approvals.views.pages import way_back
 from approvals.views.presenting.runs import ShownRun
 from approvals.views.sessions import take_draft
 
@@ -32,14 +33,14 @@ def confirm(
     """Renders remedies/NAME.html. A post goes to the service even when the remedy is no longer
     on offer, since the service knows best why not, and takes a second click calmly.
     """
-    status = 200
+    status, came_from = 200, way_back(request, "", "return_to")
     if request.method == "POST":
         status = 422
         try:
             if form.is_valid():
                 act()
                 messages.success(request, said)
-                return redirect(run.url)
+                return redirect(came_from or run.url)
         except Refusal as refusal:
             if not offered:
                 raise
@@ -47,5 +48,5 @@ def confirm(
             status = status_of(refusal)
     if not offered:
         raise Conflict("The run has moved on, so this can no longer be done.")
-    shown = {"run": run, "form": form, **context()}
+    shown = {"run": run, "form": form, "way_back": came_from, **context()}
     return render(request, f"remedies/{name}.html", shown, status=status)

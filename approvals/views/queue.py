@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import partial
 from typing import Any
 from uuid import UUID
 
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 from django.urls import reverse
 from django.utils.http import urlencode
@@ -16,11 +17,13 @@ from approvals.forms.filters import QueueFilters
 from approvals.saga.actors import Actor
 from approvals.saga.voting import APPROVE, approvals_missing, deciding_holds
 from approvals.selectors import lists
+from approvals.selectors.counts import capped, capped_with_money
 from approvals.selectors.masking import step_as_seen_by
 from approvals.selectors.paging import Page, paginate
 from approvals.selectors.queues import steps_by_id
 from approvals.selectors.states import step_state
 from approvals.services.presence import presence_exchange
+from approvals.views.downloads import csv_of, step_cells, wants_csv
 from approvals.views.pages import page
 from approvals.views.presenting.reviews import Rights, rights_of, warnings_for
 from approvals.views.steps import shown_step, step_context
@@ -60,8 +63,11 @@ class Row:
 
 
 @page
-def queue(request: HttpRequest, person: Actor) -> HttpResponse:
-    filters = QueueFilters(request.GET, person).with_choices()
+def queue(request: HttpRequest, person: Actor) -> HttpResponseBase:
+    filters, order = QueueFilters(request.GET, person).with_choices(), lists.APPROVAL_ORDER
+    if wants_csv(request):
+        return csv_of(request, "approvals", filters.steps(), order, partial(step_cells, person))
+    total, totals = capped_with_money(filters.steps(), order)
     waiting = _page_of(request, filters)
     item_id, decided_id = _id_in(request, "item"), _id_in(request, "decided")
     named = steps_by_id(filter(None, [item_id, decided_id]))
@@ -73,9 +79,9 @@ def queue(request: HttpRequest, person: Actor) -> HttpResponse:
         "page": waiting,
         "rows": [Row(step, person, onlookers.get(step.id, [])) for step in waiting.items],
         "shown": ",".join(step.id.hex for step in waiting.items),
-        "totals": lists.money_by_currency(filters.steps()),
-        "total": filters.steps().count(),
-        "all_waiting": lists.approvals(person).count(),
+        "totals": totals,
+        "total": total,
+        "all_waiting": None if waiting.items else capped(lists.approvals(person), order),
         "is_chosen": bool(chosen),
         "decided": decided and Row(decided, person, []),
         "place": _place(request, filters),

@@ -14,7 +14,7 @@ from approvals.selectors.states import read_run
 from approvals.services import runs
 from approvals.services.previews import rollback_preview
 from approvals.views.confirming import confirm, typed_into
-from approvals.views.pages import page
+from approvals.views.pages import page, way_back
 from approvals.views.presenting.runs import ShownRun
 
 
@@ -98,7 +98,7 @@ def add_note(request: HttpRequest, person: Actor, run_id: str) -> HttpResponse:
         if not form.is_valid():
             raise Invalid(str(form.errors["note"][0]))
         runs.run_add_note(person, run_id, form.text)
-    return redirect(f"{reverse('run', args=[run_id])}#notes")
+    return redirect(way_back(request, f"{reverse('run', args=[run_id])}#notes"))
 
 
 def _open(person: Actor, run_id: str, needs: Ability) -> ShownRun:

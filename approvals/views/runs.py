@@ -1,4 +1,4 @@
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 
 from approvals.forms.filters import RunFilters
@@ -8,7 +8,9 @@ from approvals.selectors.due import run_versions
 from approvals.selectors.paging import paginate
 from approvals.selectors.queues import step_counts
 from approvals.selectors.states import parse_id, read_run
+from approvals.views.downloads import csv_of, run_cells, wants_csv
 from approvals.views.pages import page
+from approvals.views.polling import quiet, unless_unchanged
 from approvals.views.presenting.events import ROUTINE, line_for
 from approvals.views.presenting.runs import ShownRun
 from approvals.views.sessions import is_poll, take_draft
@@ -17,20 +19,24 @@ EVENTS_PER_PAGE = 200
 
 
 @page
-def run_list(request: HttpRequest, person: Actor) -> HttpResponse:
+@quiet
+def run_list(request: HttpRequest, person: Actor) -> HttpResponseBase:
     filters = RunFilters(request.GET)
-    found = paginate(filters.runs(person), lists.RUN_ORDER, request.GET.get("cursor"))
+    runs = filters.runs(person)
+    if wants_csv(request):
+        return csv_of(request, "runs", runs, lists.RUN_ORDER, lambda rows: [*map(run_cells, rows)])
+    found = paginate(runs, lists.RUN_ORDER, request.GET.get("cursor"))
     counts = step_counts(run.id for run in found.items)
     rows = [(run, counts.get(run.id)) for run in found.items]
     return render(request, "runs/list.html", {"filters": filters, "page": found, "rows": rows})
 
 
 @page
-def run_page(request: HttpRequest, person: Actor, run_id: str) -> HttpResponse:
+def run_page(request: HttpRequest, person: Actor, run_id: str) -> HttpResponseBase:
     if is_poll(request):
         versions = run_versions([str(parse_id(run_id, "run"))]).values()
         if request.GET.get("version", "") in map(str, versions):
-            return render(request, "shell/pulse.html")
+            return unless_unchanged(request, lambda: render(request, "shell/pulse.html"))
     state, version = read_run(run_id, person)
     run = ShownRun(state, person)
     context = {"run": run, "version": version, "draft": take_draft(request, f"{run.url}/notes")}

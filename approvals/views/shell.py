@@ -9,10 +9,12 @@ from django.urls import reverse
 
 from approvals import models
 from approvals.saga.actors import Ability, Actor
+from approvals.selectors import installation
 from approvals.selectors.due import live_workers
 from approvals.selectors.guards import active_pauses
-from approvals.views.navigation import NAVIGATION
+from approvals.views.navigation import NAVIGATION, landing_of
 from approvals.views.pages import page
+from approvals.views.polling import quiet
 from approvals.views.sessions import actor_of, is_poll
 
 
@@ -43,12 +45,16 @@ class Shell:
                 "count": place.count(person) if place.count else None,
             }
             for place in NAVIGATION
-            if person and person.can(place.needs)
+            if person and person.can(place.needs) and place.shown_while()
         ]
 
     @cached_property
     def pauses(self) -> list[models.Pause]:
         return active_pauses()
+
+    @cached_property
+    def has_runs(self) -> bool:
+        return installation.has_runs()
 
     @cached_property
     def has_worker(self) -> bool:
@@ -61,10 +67,11 @@ def context(request: HttpRequest) -> dict[str, Shell]:
 
 @page
 def home(request: HttpRequest, person: Actor) -> HttpResponse:
-    return redirect(NAVIGATION[0].url_name)
+    return redirect(landing_of(person))
 
 
 @page
+@quiet
 def pulse(request: HttpRequest, person: Actor) -> HttpResponse:
     """What a page polls when it has nothing of its own to refresh."""
     return render(request, "shell/pulse.html")

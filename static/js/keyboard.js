@@ -22,8 +22,8 @@ function move(by) {
 function press(key) {
   const target = all("[data-key]").find((one) => one.dataset.key === key && isShown(one));
   if (target?.matches("a")) target.click();
-  else if (target) target.focus();
-  else if (key === "/") location.assign("/runs#id_q");
+  else target?.focus();
+  if (target?.type === "search") target.select();
 }
 
 export function isShortcut(event) {

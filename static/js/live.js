@@ -10,8 +10,10 @@ const FOCUSABLE = "a, button, summary";
 
 const poller = byId("poller");
 const clockError = poller.dataset.now * 1000 - Date.now();
+const MARK = "X-Oversight-Mark";
 const applied = new WeakMap();
 let timer;
+let mark; // of the last answer that was applied in full. The server answers 204 while it holds.
 let lastActive = Date.now();
 
 const isIdle = () => document.hidden || Date.now() - lastActive > IDLE_AFTER_MS;
@@ -80,12 +82,18 @@ function apply(html) {
   // `#version` lets the server skip a page that has not changed, so it must not run ahead.
   const version = page.getElementById("version");
   if (version && complete) byId("version").value = version.value;
+  return complete;
 }
+
+document.addEventListener("htmx:configRequest", ({ detail }) => {
+  if (detail.elt === poller && mark) detail.headers[MARK] = mark;
+});
 
 document.addEventListener("htmx:beforeSwap", ({ detail }) => {
   if (detail.target !== poller) return;
   detail.shouldSwap = false;
-  if (detail.xhr.status === 200 && !isPaused()) apply(detail.xhr.responseText);
+  if (detail.xhr.status !== 200 || isPaused()) return;
+  mark = apply(detail.xhr.responseText) && detail.xhr.getResponseHeader(MARK);
 });
 
 document.addEventListener("htmx:beforeOnLoad", ({ detail }) => {

@@ -58,7 +58,7 @@ class Offer:
 
 
 def step_offers(person: Actor, run: Run, step: Step) -> dict[str, Offer]:
-    if run.erased_at or not person.can(Ability.REMEDY):
+    if run.erased_at or run.is_sample or not person.can(Ability.REMEDY):
         return {}
 
     def not_begun(purpose: Purpose) -> bool:
@@ -80,6 +80,8 @@ def step_offers(person: Actor, run: Run, step: Step) -> dict[str, Offer]:
 
 
 def run_offers(person: Actor, run: Run) -> dict[str, Offer]:
+    if run.is_sample:
+        return {}
     out_of_budget = escalations.is_open(run, Kind.BUDGET)
     can_roll_back = (
         rollback.effects_to_undo(run) if run.ended else run.halted or not run.rolling_back

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from approvals import models
 from approvals.saga import budget
-from approvals.saga.actors import Actor
+from approvals.saga.actors import Ability, Actor
 from approvals.saga.money import format_money
 from approvals.saga.readings import Finding
 from approvals.saga.state import Escalation, Run
@@ -153,6 +153,11 @@ class ShownRun:
     @property
     def given(self) -> Json:
         return {"input": self.hide(self.state.input), "metadata": self.hide(self.state.metadata)}
+
+    @property
+    def takes_notes(self) -> bool:
+        is_fixed = self.state.is_sample or self.state.erased_at
+        return self.person.can(Ability.REMEDY) and not is_fixed
 
     @property
     def notes(self) -> list[dict[str, Any]]:

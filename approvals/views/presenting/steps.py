@@ -1,3 +1,4 @@
+from dataclasses import replace
 from datetime import timedelta
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -5,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from django.urls import reverse
 
 from approvals.catalog import CatalogAction
+from approvals.saga.readings import Finding
 from approvals.saga.state import Step, scope_of
 from approvals.saga.steps import step_id
 from approvals.saga.values import Json, JsonObject, canonical, leaves
@@ -83,11 +85,22 @@ class ShownStep:
     @cached_property
     def identifiers(self) -> list[dict[str, Json]]:
         step = self.state
-        links = self.action.links(scope_of(self.run.state, step)) if self.action else {}
+        action = None if self.run.state.is_sample else self.action
+        links = action.links(scope_of(self.run.state, step)) if action else {}
         return [
             {"name": name, "value": value, "link": links.get(name)}
             for name, value in step.identifiers.items()
         ]
+
+    @property
+    def context(self) -> list[Finding]:
+        probes = self.action.spec.context if self.action else ()
+        return list(map(_in_order, self.state.context, (list(probe.facts) for probe in probes)))
+
+    @property
+    def preview(self) -> Finding | None:
+        probe, finding = self.action and self.action.spec.preview, self.state.preview
+        return _in_order(finding, list(probe.facts)) if probe and finding else finding
 
     @property
     def arguments(self) -> JsonObject:
@@ -155,3 +168,10 @@ class ShownStep:
                 {**vars(decision), "note": self.run.hide(decision.note), "changes": changes}
             )
         return shown[::-1]
+
+
+def _in_order(finding: Finding, labels: list[str]) -> Finding:
+    """The facts in the catalog's order, which jsonb does not keep."""
+    if not isinstance(saw := finding.saw, dict):
+        return finding
+    return replace(finding, saw={label: saw[label] for label in labels if label in saw} | saw)

@@ -1,0 +1,126 @@
+"""The overview's numbers, and the items behind each. One `Slice` gives both, so they agree."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from datetime import UTC, date, datetime, time, timedelta
+from typing import Any, NamedTuple
+
+from django.db.models import Q, QuerySet, Sum
+
+from approvals import models
+from approvals.models.figures import Figure
+
+COUNTED_ORDER = ("-at", "-id")
+
+
+@dataclass(frozen=True)
+class Slice:
+    """Part of a figure. None matches anything. The days are in UTC, and both are included."""
+
+    figure: str
+    since: date | None = None
+    until: date | None = None
+    name: str | None = None
+    outcome: str | None = None
+    currency: str | None = None
+
+    def where(self, **narrower: Any) -> "Slice":
+        return replace(self, **narrower)
+
+    @property
+    def labels(self) -> dict[str, str]:
+        names = ("figure", "name", "outcome", "currency")
+        return {name: str(value) for name in names if (value := getattr(self, name)) is not None}
+
+
+class Sums(NamedTuple):
+    name: str
+    outcome: str
+    currency: str
+    items: int
+    amount: int
+
+
+@dataclass(frozen=True)
+class Number:
+    slice: Slice
+    count: int
+    amount: int  # in minor units; it means something only for a slice with one currency
+
+
+class Totals:
+    """A slice with its sums in hand, so that narrowing it costs no query."""
+
+    def __init__(self, whole: Slice, sums: Iterable[Sums]) -> None:
+        self.slice, self._sums = whole, list(sums)
+
+    def where(self, **labels: str) -> "Totals":
+        wanted = labels.items()
+        sums = (one for one in self._sums if all(getattr(one, k) == v for k, v in wanted))
+        return Totals(self.slice.where(**labels), sums)
+
+    def number(self, **labels: str) -> Number:
+        part = self.where(**labels)
+        counts, amounts = (one.items for one in part._sums), (one.amount for one in part._sums)
+        return Number(part.slice, sum(counts), sum(amounts))
+
+    def ranked(self, label: str) -> list[str]:
+        """The values of `name`, `outcome` or `currency`, commonest first."""
+        counts: Counter[str] = Counter()
+        for one in self._sums:
+            counts[getattr(one, label)] += one.items
+        return sorted(counts, key=lambda value: (-counts[value], value))
+
+
+def totals_between(since: date, until: date) -> dict[str, Totals]:
+    """By figure. What is still open is counted however old it is."""
+    slices = {figure: Slice(figure, since, until) for figure in Figure.values}
+    slices[Figure.OPEN] = Slice(Figure.OPEN)
+    dated = Q(figure__in=Figure.values, day__range=(since, until))
+    rows = (
+        models.Tally.objects.filter(dated | Q(figure=Figure.OPEN))
+        .values_list("figure", "name", "outcome", "currency")
+        .annotate(Sum("count"), Sum("amount"))
+    )
+    sums: dict[str, list[Sums]] = {figure: [] for figure in slices}
+    for figure, name, outcome, currency, count, amount in rows:
+        sums[figure].append(Sums(name, outcome, currency, count, int(amount)))
+    return {figure: Totals(whole, sums[figure]) for figure, whole in slices.items()}
+
+
+def counts_by_day(part: Slice) -> Counter[tuple[date, str]]:
+    """By day and outcome."""
+    rows = _tallies(part).values_list("day", "outcome").annotate(Sum("count"))
+    return Counter({(day, outcome): count for day, outcome, count in rows})
+
+
+def size_of(part: Slice) -> tuple[int, dict[str, int]]:
+    """How many items, and their money by currency."""
+    rows = _tallies(part).values_list("currency").annotate(Sum("count"), Sum("amount"))
+    money = {currency: int(amount) for currency, _, amount in rows if currency}
+    return sum(count for _, count, _ in rows), money
+
+
+def items_of(part: Slice) -> QuerySet[models.Counted]:
+    items = models.Counted.objects.filter(**part.labels)
+    if part.since:
+        items = items.filter(at__gte=datetime.combine(part.since, time.min, UTC))
+    if part.until:
+        items = items.filter(at__lt=datetime.combine(part.until + timedelta(days=1), time.min, UTC))
+    return items.prefetch_related("run", "step", "decision")
+
+
+def complete_at() -> datetime | None:
+    """Everything that happened before this is in the figures. None: nothing has counted yet."""
+    return models.TallyCursor.objects.values_list("complete_at", flat=True).first()
+
+
+def counted_through() -> int:
+    """Grows whenever the figures have taken in something new."""
+    return models.TallyCursor.objects.values_list("event_id", flat=True).first() or 0
+
+
+def _tallies(part: Slice) -> QuerySet[models.Tally]:
+    days = (part.since or date.min, part.until or date.max)
+    return models.Tally.objects.filter(day__range=days, **part.labels)

@@ -1,0 +1,137 @@
+"""The manager's figures, and the list behind each of them."""
+
+from datetime import timedelta
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import render
+from django.utils import timezone
+
+from approvals import models
+from approvals.forms.figures import SliceForm
+from approvals.models.figures import SAMPLE, Figure
+from approvals.saga.actors import Actor
+from approvals.saga.vocabulary import EscalationKind, StepStatus
+from approvals.saga.voting import APPROVE, EDIT, REJECT
+from approvals.selectors import figures, lists
+from approvals.selectors.counts import capped
+from approvals.selectors.due import live_workers
+from approvals.selectors.installation import longest_overdue
+from approvals.selectors.masking import hiders
+from approvals.selectors.paging import paginate
+from approvals.templatetags.statuses import RUNS, STEPS
+from approvals.views.downloads import Cells, csv_of, run_cells, step_cells, wants_csv
+from approvals.views.pages import page
+from approvals.views.polling import unless_unchanged
+from approvals.views.presenting.figures import WAITS, Report
+
+PERIODS, USUAL_PERIOD = (7, 30, 90), 30
+STALE_AFTER = timedelta(minutes=1)
+BEHIND_AFTER = timedelta(seconds=10)
+HEADINGS: dict[str, str] = {
+    Figure.ENDED: "Runs that ended",
+    Figure.BROKEN: "Runs that stopped partway",
+    Figure.SETTLED: "Steps",
+    Figure.OPEN: "Open steps",
+    Figure.LET_DOWN: "Steps that were accepted and then failed",
+    Figure.LEFT: "Effects that could not be undone",
+    Figure.REVIEWER: "Decisions by reviewer",
+    Figure.RULE: "Decisions by rule",
+    Figure.NO_RULE: "Decisions that no rule asked for",
+    Figure.WAIT: "Decisions by time taken",
+}
+DECIDED = {APPROVE: "Approved", REJECT: "Rejected", EDIT: "Edited"}
+OUTCOME_WORDS = {
+    **{status: look.word for status, look in (RUNS | STEPS).items()},
+    **{str(bucket): label for bucket, label in enumerate(WAITS)},
+    **DECIDED,
+}
+
+
+@page
+def overview(request: HttpRequest, person: Actor) -> HttpResponseBase:
+    def answer() -> HttpResponse:
+        halted, overdue = lists.escalations(person), longest_overdue()
+        context = {
+            "escalations": capped(halted, lists.ESCALATION_ORDER),
+            "oldest": halted.order_by(*lists.ESCALATION_ORDER).first(),
+            "on_budget": capped(halted.filter(kind=EscalationKind.BUDGET), lists.ESCALATION_ORDER),
+            "remaining": capped(lists.remaining_effects(person), lists.REMAINING_ORDER),
+            "workers": live_workers(),
+            "behind": overdue if overdue > BEHIND_AFTER else None,
+        }
+        return render(request, "overview/summary.html", context | _period(request))
+
+    return unless_unchanged(request, answer, figures.counted_through())
+
+
+@page
+def breaks(request: HttpRequest, person: Actor) -> HttpResponseBase:
+    return unless_unchanged(
+        request,
+        lambda: render(request, "overview/breaks.html", _period(request)),
+        figures.counted_through(),
+    )
+
+
+@page
+def items(request: HttpRequest, person: Actor, figure: str) -> HttpResponseBase:
+    part = SliceForm(request.GET).slice_of(figure)
+    counted = figures.items_of(part)
+    if wants_csv(request):
+        return csv_of(
+            request, figure, counted, figures.COUNTED_ORDER, lambda rows: _cells(person, rows)
+        )
+    found = paginate(counted, figures.COUNTED_ORDER, request.GET.get("cursor"))
+    hide = hiders(person, (one.run_id for one in found.items))
+    count, money = figures.size_of(part)
+    outcome = OUTCOME_WORDS.get(part.outcome or "", part.outcome)
+    name = "Sample data" if (part.figure, part.name) == (Figure.ENDED, SAMPLE) else part.name
+    context = {
+        "heading": HEADINGS[figure],
+        "part": part,
+        "labels": [label for label in (name, outcome, part.currency) if label],
+        "count": count,
+        "money": money,
+        "page": found,
+        "rows": [
+            (
+                one,
+                hide[one.run_id](_remark(one)),
+                DECIDED.get(getattr(one.decision, "decision", "")),
+            )
+            for one in found.items
+        ],
+    }
+    return render(request, "overview/items.html", context)
+
+
+def _period(request: HttpRequest) -> dict[str, Any]:
+    days = next((one for one in PERIODS if str(one) == request.GET.get("days")), USUAL_PERIOD)
+    now, complete_at = timezone.now(), figures.complete_at()
+    return {
+        "report": Report(now.date() - timedelta(days=days - 1), now.date()),
+        "days": days,
+        "periods": PERIODS,
+        "complete_at": complete_at,
+        "is_stale": complete_at is None or now - complete_at > STALE_AFTER,
+    }
+
+
+def _remark(one: models.Counted) -> str:
+    if one.decision:
+        return one.decision.note
+    went_well = (StepStatus.SUCCEEDED, StepStatus.COMPENSATED)
+    return one.step.detail if one.step and one.step.status not in went_well else ""
+
+
+def _cells(person: Actor, rows: list[models.Counted]) -> list[Cells]:
+    if not (steps := [one.step for one in rows if one.step]):
+        return [run_cells(one.run) for one in rows]
+    lines, hide = step_cells(person, steps), hiders(person, (one.run_id for one in rows))
+    for line, one in zip(lines, rows, strict=True):
+        line["sample"] = "yes" if one.run.is_sample else ""
+        if made := one.decision:
+            line |= {"decision": made.decision, "by": made.by, "decided_at": made.at}
+            line |= {"rules": ", ".join(made.rules), "note": hide[one.run_id](made.note)}
+    return lines
