@@ -20,6 +20,7 @@ from oversight import environment, runtime
 from oversight.demo.cast import add_cast, new_passwords
 from oversight.demo.database import Database, demo_database
 from oversight.demo.folder import Folder, Memory, lasting_folder, throwaway_folder
+from oversight.demo.past import add_sample_history
 from oversight.demo.shop import Shop
 from oversight.demo.shop.server import HOST
 from oversight.errors import SetupError
@@ -75,6 +76,8 @@ def demo_running(port: int, *, throwaway: bool, fresh: bool) -> Iterator[Demo]:
             folder.remember(memory)
         else:
             memory.keys = add_cast(memory.passwords)
+            if not throwaway:
+                add_sample_history()
         connection.close()
         yield Demo(settings.BASE_URL, listener, shop, folder, database, memory, not earlier)
 

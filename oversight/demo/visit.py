@@ -24,6 +24,7 @@ Things to try
   4. The reply to payout PO-314 was lost. Find the payout in the books, and resolve the step.
   5. Compensate the run for order 1073: the parcel is called back and the card refunded.
   6. Payout PO-311 needs two people: {operator} and {manager}.
+  7. As {manager}, see the overview. Its four weeks of history are sample data.
 
 For an agent of your own
   export OVERSIGHT_URL={url}
