@@ -133,6 +133,11 @@ ACCOUNT_RATE_LIMITS = {
     "reset_password": "10/m/ip,3/h/key",
 }
 MFA_ADAPTER = "approvals.views.access.adapters.FactorAdapter"
+MFA_FORMS = {
+    "add_webauthn": "approvals.forms.passkeys.AddForm",
+    "authenticate_webauthn": "approvals.forms.passkeys.SecondFactorForm",
+    "login_webauthn": "approvals.forms.passkeys.SignInForm",
+}
 MFA_PASSKEY_LOGIN_ENABLED = True
 MFA_REAUTHENTICATION_REQUIRED = False  # `guarded_page` asks, and covers single sign-on too.
 MFA_RECOVERY_CODES_SHOW_ONCE = True

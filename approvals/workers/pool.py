@@ -40,7 +40,8 @@ class ThreadWorker(SimpleWorker):
 
     def execute_job(self, job: Job, queue: Queue) -> None:
         """Without RQ's registries and results: a lost job is found again from PostgreSQL."""
-        job.func(*job.args)
+        # Never the function that the job names, or whoever can write to Redis could run code.
+        jobs.look_at_run(*job.args)
         with suppress(redis.RedisError):
             waking.take_off_queue(job, queue)
 

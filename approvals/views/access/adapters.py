@@ -88,7 +88,7 @@ def note_if_locked(request: HttpRequest, key: str, user: models.User | None, wha
     if ratelimit.consume(request, action="login_failed", key=key, dry_run=True):
         return
     address = AccountAdapter(request).get_client_ip(request)
-    if cache.add(f"locked:{what}:{user.pk if user else address}", True, LOCK_SECONDS):
+    if cache.add(f"locked:{user.pk if user else address}", True, LOCK_SECONDS):
         lock_record(user, what, address)
 
 

@@ -57,10 +57,16 @@ class Command(OversightCommand):
             self._list()
         elif verb == "add":
             self._add(name, **options)
-        elif user := person_named(name):
-            self._change(verb, user, options)
-        else:
+        elif not (user := person_named(name)):
             raise CommandError(f"There is no person {name!r}. `oversight user list` shows all.")
+        elif verb == "link":
+            link = link_issue(COMMAND_LINE, user)
+            self._show(f"This link for {user} works once, for {link.lasts}:", link.url)
+        elif verb == "token":
+            token = key_issue(COMMAND_LINE, user, days=options["days"])
+            self._show(_about_token(user), token)
+        else:
+            self._change(verb, user, options)
 
     def _list(self) -> None:
         for user in people():
@@ -92,12 +98,6 @@ class Command(OversightCommand):
 
     def _change(self, verb: str, user: models.User, options: dict[str, Any]) -> None:
         match verb:
-            case "link":
-                link = link_issue(COMMAND_LINE, user)
-                return self._show(f"This link for {user} works once, for {link.lasts}:", link.url)
-            case "token":
-                token = key_issue(COMMAND_LINE, user, days=options["days"])
-                return self._show(_about_token(user), token)
             case "change":
                 groups = options["group"] and [name for name in options["group"] if name]
                 roles, email = options["role"], options["email"]

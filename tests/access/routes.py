@@ -1,0 +1,100 @@
+"""Who gets in where. A new route needs a line here, or the walk fails.
+
+Parameters are written without their converter, and `test_routes.samples` has a value for each.
+"""
+
+ADMINS = frozenset({"admin"})
+MANAGERS = frozenset({"manager"})
+OPERATORS = MANAGERS | {"operator"}
+SUPPORT = OPERATORS | {"support"}
+READERS = SUPPORT | {"viewer", "admin"}
+OWNER = frozenset({"the run's agent"})
+AGENTS = OWNER | {"another agent"}
+UNENROLLED = frozenset({"without a mandatory factor"})  # otherwise a manager and an admin
+EVERYONE = READERS | AGENTS | UNENROLLED | {"nobody", "deactivated"}
+NO_ONE = frozenset()
+
+RUN = "runs/<run_id>"
+STEP = f"{RUN}/steps/<key>"
+PERSON, AGENT = "admin/people/<user_id>", "admin/agents/<name>"
+
+
+def each(who, prefix, names):
+    return {f"{prefix}{name}": who for name in names.split()}
+
+
+def posts(who):
+    """Anyone signed in may ask for it with GET, which changes nothing."""
+    return {"GET": READERS, "POST": who}
+
+
+# One set of callers for GET and POST, or one for each. People bring a session.
+PAGES = {
+    **each(EVERYONE, "", "healthz readyz sign-in"),
+    **each(EVERYONE, "sign-in/", "second-factor passkey forgotten link"),
+    **each({"GET": EVERYONE}, "sign-in/", "sso sso/callback"),
+    "sign-out": {"POST": EVERYONE},
+    "metrics": NO_ONE,  # It has a token of its own.
+    "": READERS,
+    **each(READERS, "", "pulse approvals approvals/updates escalations runs notifications"),
+    **each(READERS, "", "work search overview overview/<figure> breaks start"),
+    **each(READERS, "", "catalog catalog/<number> audit audit/export.csv audit/export.jsonl"),
+    **each(READERS, "", f"{RUN} {RUN}/history {STEP}"),
+    **each(SUPPORT, "work/", "check assign clear"),
+    **each(SUPPORT, f"{STEP}/", "resolve undo complete accept retry withdraw clear"),
+    **each(posts(SUPPORT), "", f"pauses {RUN}/notes {STEP}/check {STEP}/nudge"),
+    f"{RUN}/compensate": SUPPORT,
+    **each(OPERATORS, f"{RUN}/", "mark-done resume questions/<question_id>"),
+    **each(OPERATORS, "", f"approvals/bulk {STEP}/edit"),
+    **each(posts(OPERATORS), f"{STEP}/", "decide preview"),
+    "pauses/<pause_id>/lift": posts(MANAGERS),
+    **each(posts(MANAGERS | ADMINS), "notifications/<channel>/", "test resend"),
+    "notifications/<channel>/resend/<delivery_id>": posts(MANAGERS | ADMINS),
+    "account": READERS,
+    **each(READERS, "account/", "password sessions tokens tokens/<key_id>/revoke"),
+    **each(READERS | UNENROLLED, "account/", "enrol app app/remove codes codes/replace"),
+    **each(READERS | UNENROLLED, "account/", "passkeys passkeys/<pk>/remove"),
+    **each(ADMINS, "admin/", "people people/invite groups groups/members agents agents/-/add"),
+    **each(ADMINS, "", f"{PERSON} {AGENT} admin/keys/<key_id>/revoke"),
+    **each(ADMINS, f"{PERSON}/", "edit link reset-factors deactivate reactivate"),
+    **each(ADMINS, f"{AGENT}/", "limits rotate deactivate reactivate"),
+}
+
+# Below api/v1/, by method. People bring a personal token.
+API = {
+    "openapi.json": EVERYONE,
+    "": NO_ONE,
+    "callbacks/<connection>": {"POST": NO_ONE},  # It takes the provider's signature.
+    "runs": {"GET": READERS, "POST": AGENTS},
+    "steps": {"GET": AGENTS},
+    "actions": {"GET": READERS | AGENTS},
+    "actions/<name>": {"PUT": AGENTS},
+    **each({"GET": READERS}, "", f"approvals escalations events summary {RUN}/events"),
+    **each({"GET": READERS | OWNER}, "", f"{RUN} {STEP}"),
+    **each({"POST": OWNER}, f"{RUN}/", "steps escalate finish"),
+    **each({"POST": OWNER}, f"{STEP}/", "claim report"),
+    **each({"POST": SUPPORT | OWNER}, f"{STEP}/", "undo complete cancel"),
+    **each({"POST": SUPPORT}, f"{RUN}/", "compensate notes"),
+    **each({"POST": SUPPORT}, f"{STEP}/", "resolve check retry clear"),
+    **each({"POST": OPERATORS}, f"{RUN}/", "mark-done resume"),
+    **each({"POST": OPERATORS}, f"{STEP}/", "decision edit preview"),
+    "escalations/<escalation_id>/answer": {"POST": OPERATORS},
+    "pauses": {"GET": READERS, "POST": SUPPORT},
+    "pauses/<pause_id>": {"DELETE": MANAGERS},
+}
+
+# By a route's last word. Without one, a request would be refused before its run is looked up.
+BODIES = {
+    "steps": {"action": "charge_card", "args": {}},
+    "escalate": {"reason": "Which one?"},
+    "finish": {"stop": "done"},
+    "claim": {"claim_id": "one"},
+    "report": {"claim_id": "one", "outcome": "failed"},
+}
+
+# The walk has no such thing to name, so 404 is what those who get in are told.
+NOTHING_THERE = {
+    *("sign-in/link", "sign-in/sso", "sign-in/sso/callback"),
+    *("account/app/remove", "account/codes", "account/passkeys/<pk>/remove"),
+    "notifications/<channel>/resend/<delivery_id>",
+}
