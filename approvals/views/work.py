@@ -1,6 +1,7 @@
 """Support's work list: what may have happened, and what stands though it should not."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 from django.contrib import messages
@@ -150,7 +151,7 @@ def _offers(step: ShownStep) -> list[Offer]:
     offers = dict(step.offers)
     if step.undo and "retry" in step.undo.offers:
         offers.pop("undo", None)
-        offers = {"retry": step.undo.offers["retry"], **offers}
+        offers = {"retry": replace(step.undo.offers["retry"], label="Retry the undo"), **offers}
     return list(offers.values())
 
 

@@ -65,6 +65,15 @@ def operators_pictures(page):
     page.goto("/approvals")
     page.goto(page.get_by_role("link", name="order 1042").first.get_attribute("href"))
     take(page, "approvals")
+    page.goto("/runs?status=compensated")
+    page.goto(page.locator("[data-row]").first.get_attribute("href"))
+    take(page, "run")
+
+
+def pictures_of(page, **paths):
+    for name, path in paths.items():
+        page.goto(path)
+        take(page, name)
 
 
 def take_all(welcome):
@@ -73,6 +82,10 @@ def take_all(welcome):
         manager = signed_in(browser, welcome, "manager")
         lift_pauses(manager)
         operators_pictures(signed_in(browser, welcome, "operator"))
+        pictures_of(signed_in(browser, welcome, "support"), search="/search?q=1054", work="/work")
+        pictures_of(manager, escalations="/escalations", breaks="/breaks")
+        manager.set_viewport_size({**SCREEN, "height": 1000})
+        pictures_of(manager, overview="/overview")
         browser.close()
 
 

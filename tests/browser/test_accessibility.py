@@ -1,6 +1,7 @@
 from axe_playwright_python.sync_playwright import Axe
 
 from approvals import models
+from approvals.services.figures import figures_catch_up
 from tests.browser.console import PHONE, WIDE, fits_the_screen
 from tests.pages.stories import busy_day
 
@@ -21,6 +22,7 @@ def faults_of(page, axe):
 def test_axe_finds_nothing_and_every_page_fits_a_phone(served, shop, visit):
     day = busy_day(served, shop)
     served.support.post("/pauses", action="print_label", note="Out of labels.")
+    figures_catch_up()
     waiting = models.Step.objects.filter(status="needs_approval")
     selection = "&".join(f"items={step.id}:1" for step in waiting)
     url, axe, faults = served.url, Axe(), []
@@ -37,9 +39,17 @@ def test_axe_finds_nothing_and_every_page_fits_a_phone(served, shop, visit):
         day.budget.path,
         day.remaining.path,
         *("/runs", "/escalations", "/pauses", "/nowhere", "/sign-in"),
+        *("/work", "/search?q=1001", "/overview", "/breaks", "/overview/settled"),
+        *("/catalog", "/start"),
     ):
         page.goto(url + path)
         faults += faults_of(page, axe)
+
+    page.goto(f"{url}/work")
+    page.get_by_label("Select all").check()
+    page.get_by_role("button", name="Assign selected").click()
+    page.get_by_label("Owner", exact=True).wait_for()
+    faults += faults_of(page, axe)
 
     page.goto(f"{url}{day.refund.path}/steps/refund/edit")
     page.get_by_label("Amount").fill("21.50")

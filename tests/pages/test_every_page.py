@@ -3,21 +3,25 @@
 import re
 
 from approvals import models
+from approvals.services.figures import figures_catch_up
 from tests.pages.stories import busy_day
 from tests.support.catalogs import ALLOW_ALL, charge, email, payout, ship
 
 LISTS = ("/approvals", "/approvals?show=all", "/runs", "/escalations", "/pauses")
+LISTS += ("/work", "/overview", "/breaks", "/catalog", "/start", "/search?q=run")
+LISTS += ("/overview/settled", "/overview/reviewer", "/overview/ended")
 MARKUP = '"><i id=planted>\u202e'
 
 
 def pages_of(visitor):
     """Every page that links lead to."""
+    figures_catch_up()
     seen, pending = {}, list(LISTS)
     while pending:
         if (path := pending.pop()) not in seen:
             seen[path] = visitor.get(path)
             links = re.findall(r'href="(/runs/[^"#]*)"', seen[path].html)
-            pending += [link.partition("?back=")[0] for link in links]
+            pending += [re.sub(r"\?(back|return_to)=.*", "", link) for link in links]
     return seen
 
 
@@ -83,6 +87,7 @@ def test_no_query_count_grows_with_the_rows(site, shop, manager):
         site.wait("2m")
 
     def counts():
+        figures_catch_up()
         waiting = models.Step.objects.filter(status="needs_approval").values_list("id", flat=True)
         paths = (
             *LISTS,

@@ -1,4 +1,4 @@
-"""The geometry of charts. Widths are in percent, so they fit any screen and text keeps its size."""
+"""The geometry of charts. Widths are in percent, so text keeps its size on any screen."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -1,0 +1,35 @@
+from collections import Counter
+
+from django.utils import timezone
+
+from approvals import models
+from approvals.selectors import chains
+from approvals.services.access import COMMAND_LINE
+from approvals.services.catalogs import catalog_apply
+from oversight.demo.cast import add_cast
+from oversight.demo.past import add_sample_history
+from oversight.demo.site import CATALOG
+from tests.pages.visitors import Visitor
+
+
+def test_the_sample_history_is_marked_consistent_and_at_rest(db):
+    catalog_apply(COMMAND_LINE, CATALOG.read_text(encoding="utf-8"), CATALOG.name)
+    add_cast({})
+    add_sample_history()
+
+    runs = models.Run.objects.all()
+    endings = Counter(run.status for run in runs)
+    assert endings.keys() == {"completed", "compensated", "cancelled", "marked_done"}
+    assert all(
+        run.is_sample and run.due_at is None and run.ended_at < timezone.now() for run in runs
+    )
+    with chains.snapshot():
+        assert list(chains.faults([], chains.Tally())) == []
+
+    manager = Visitor("demo-manager")
+    assert f"Includes sample data. {len(runs)} of the runs" in manager.get("/overview")
+    assert "Nothing is left over" in manager.get("/work")
+    path = f"/runs/{runs.filter(status='completed').first().id}"
+    assert "Sample" in manager.get(path)
+    assert "Compensate" not in manager.get(path)
+    assert "sample data" in manager.post(f"{path}/notes", note="Hello", expect=409)
