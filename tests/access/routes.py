@@ -30,7 +30,8 @@ def posts(who):
 
 # One set of callers for GET and POST, or one for each. People bring a session.
 PAGES = {
-    **each(EVERYONE, "", "healthz readyz sign-in"),
+    **each({"GET": EVERYONE}, "", "healthz readyz"),
+    "sign-in": EVERYONE,
     **each(EVERYONE, "sign-in/", "second-factor passkey forgotten link"),
     **each({"GET": EVERYONE}, "sign-in/", "sso sso/callback"),
     "sign-out": {"POST": EVERYONE},
@@ -52,7 +53,8 @@ PAGES = {
     "notifications/<channel>/resend/<delivery_id>": posts(MANAGERS | ADMINS),
     "account": READERS,
     **each(READERS, "account/", "password sessions tokens tokens/<key_id>/revoke"),
-    **each(READERS | UNENROLLED, "account/", "enrol app app/remove codes codes/replace"),
+    **each(READERS | UNENROLLED, "account/", "enrol app app/remove codes/replace"),
+    "account/codes": {"GET": READERS | UNENROLLED},
     **each(READERS | UNENROLLED, "account/", "passkeys passkeys/<pk>/remove"),
     **each(ADMINS, "admin/", "people people/invite groups groups/members agents agents/-/add"),
     **each(ADMINS, "", f"{PERSON} {AGENT} admin/keys/<key_id>/revoke"),

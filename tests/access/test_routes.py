@@ -2,6 +2,7 @@
 
 import json
 import re
+from http.cookies import SimpleCookie
 
 import pytest
 from django.db import transaction
@@ -9,6 +10,7 @@ from django.test import Client
 from django.urls import get_resolver
 
 from approvals import models
+from approvals.models.figures import Figure
 from approvals.services.access import COMMAND_LINE
 from approvals.services.people import user_set_active
 from tests.access.helpers import user
@@ -36,10 +38,20 @@ def samples(site, person):
     question = asking.do("escalate", reason="Which one?")["escalations"][0]["id"]
     pause = site.support.post("/pauses", action="print_label")
     values = {
-        "run_id": run.id, "key": "charge", "question_id": question, "escalation_id": question,
-        "pause_id": pause["id"], "channel": "mail", "delivery_id": 0, "connection": "shop",
-        "user_id": user("olga").id, "key_id": person.keys.get().id, "name": "shopper", "pk": 0,
-        "number": models.CatalogVersion.objects.latest("number").number, "figure": "completed",
+        "run_id": run.id,
+        "key": "charge",
+        "question_id": question,
+        "escalation_id": question,
+        "pause_id": pause["id"],
+        "channel": "mail",
+        "delivery_id": 0,
+        "connection": "shop",
+        "user_id": user("olga").id,
+        "key_id": person.keys.get().id,
+        "name": "shopper",
+        "pk": 0,
+        "number": models.CatalogVersion.objects.latest("number").number,
+        "figure": Figure.values[0],
     }
 
     def address(route):
@@ -68,10 +80,9 @@ def credentials(site, caller, settings):
     return ("", others[caller]) if caller in others else (session, token)
 
 
-def ask(method, path, session, key, settings):
+def ask(client, method, path, cookies):
     """Returns the reply, and whether the record grew. Whatever it changed is undone."""
-    client = Client(headers={"Authorization": f"Bearer {key}"} if key else {})
-    client.cookies[settings.SESSION_COOKIE_NAME] = session
+    client.cookies = SimpleCookie(cookies)
     body, media_type = "note=Walking", "application/x-www-form-urlencoded"
     if path.startswith(f"/{PREFIX}"):
         body, media_type = json.dumps(BODIES.get(path.split("/")[-1], {})), "application/json"
@@ -100,6 +111,8 @@ def test_only_those_named_get_in(site, settings, caller):
     site.apply(notify=[{"event": "approval.requested", "channel": "mail", "to": "approvers"}])
     session, key = credentials(site, caller, settings)
     address, faults = samples(site, user("walker")), []
+    client = Client(headers={"Authorization": f"Bearer {key}"} if key else {})
+    cookies = {settings.SESSION_COOKIE_NAME: session}
     for route, who in TABLE.items():
         by_method = who if isinstance(who, dict) else {"GET": who, "POST": who}
         for method in METHODS:
@@ -109,7 +122,7 @@ def test_only_those_named_get_in(site, settings, caller):
             either = method not in by_method and as_get and caller in by_method.get("GET", ())
             if either and caller != "manager":
                 continue
-            reply, wrote = ask(method, address(route), session, key, settings)
+            reply, wrote = ask(client, method, address(route), cookies)
             may_write = allowed and (method != "GET" or route.startswith("audit/export"))
             is_wrong = not either and got_in(route, reply) != allowed
             if is_wrong or reply.status_code >= 500 or (wrote and not may_write):
