@@ -32,7 +32,9 @@ def matching(q: str, *, whole_words: bool = False) -> Q:
     terms = terms.alias(
         plain=Func(F("text"), Value(""), function="CONCAT", output_field=TextField())
     )
-    if not HAS_TRIGRAM.search(text):
+    # An address is made of common trigrams, which cost more with every customer.
+    is_known_address = whole_words and "@" in text and terms.filter(text=text).exists()
+    if is_known_address or not HAS_TRIGRAM.search(text):
         indexed, unindexed = Q(text=text), Q(plain=text)
     else:
         indexed, unindexed = Q(text__contains=text), Q(plain__contains=text)

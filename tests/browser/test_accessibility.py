@@ -22,7 +22,6 @@ def faults_of(page, axe):
 def test_axe_finds_nothing_and_every_page_fits_a_phone(served, shop, visit):
     day = busy_day(served, shop)
     served.support.post("/pauses", action="print_label", note="Out of labels.")
-    figures_catch_up()
     waiting = models.Step.objects.filter(status="needs_approval")
     selection = "&".join(f"items={step.id}:1" for step in waiting)
     url, axe, faults = served.url, Axe(), []
@@ -39,17 +38,9 @@ def test_axe_finds_nothing_and_every_page_fits_a_phone(served, shop, visit):
         day.budget.path,
         day.remaining.path,
         *("/runs", "/escalations", "/pauses", "/nowhere", "/sign-in"),
-        *("/work", "/search?q=1001", "/overview", "/breaks", "/overview/settled"),
-        *("/catalog", "/start"),
     ):
         page.goto(url + path)
         faults += faults_of(page, axe)
-
-    page.goto(f"{url}/work")
-    page.get_by_label("Select all").check()
-    page.get_by_role("button", name="Assign selected").click()
-    page.get_by_label("Owner", exact=True).wait_for()
-    faults += faults_of(page, axe)
 
     page.goto(f"{url}{day.refund.path}/steps/refund/edit")
     page.get_by_label("Amount").fill("21.50")
@@ -60,5 +51,31 @@ def test_axe_finds_nothing_and_every_page_fits_a_phone(served, shop, visit):
     page.goto(url + day.completed.path)
     page.get_by_role("link", name="Compensate").click()
     page.get_by_role("dialog").wait_for()
+    faults += faults_of(page, axe)
+    assert not faults, "\n".join(faults)
+
+
+def test_the_same_holds_on_the_pages_of_support_and_managers(served, shop, visit):
+    busy_day(served, shop)
+    figures_catch_up()
+    url, axe, faults = served.url, Axe(), []
+    page = visit("mia", f"{url}/start", reduced_motion="reduce")
+    for path in (
+        "overview",
+        "breaks",
+        "overview/settled",
+        "search?q=1001",
+        "catalog",
+        "start",
+        "work",
+    ):
+        page.goto(f"{url}/{path}")
+        page.evaluate(
+            "document.querySelectorAll('#endings-table').forEach(fold => fold.open = true)"
+        )
+        faults += faults_of(page, axe)
+    page.get_by_label("Select all").check()
+    page.get_by_role("button", name="Assign selected").click()
+    page.get_by_label("Owner", exact=True).wait_for()
     faults += faults_of(page, axe)
     assert not faults, "\n".join(faults)

@@ -108,7 +108,7 @@ def test_a_long_list_is_not_counted_to_its_end(site, operator, monkeypatch):
 
 def test_facts_for_the_reviewer_keep_the_catalogs_order(site, operator):
     facts = {"The longest label": "1", "Zed": "2", "Middle": "3"}
-    site.apply(charge_card={"context": [{"path": "/orders/${args.order_id}", "facts": facts}]})
+    site.apply(charge_card={"context": [{"path": "/charges", "facts": facts}]})
     run = site.agent.start(charge())
     site.work()
     assert "The longest label 1 Zed 2 Middle 3" in operator.get(f"{run.path}/steps/charge")

@@ -89,7 +89,8 @@ class Rehearsal:
     def rows(self) -> Rows:
         """By table, as the store would have left them."""
         run, rows = self.run, self._rows
-        assert run.ended and run.due_at is None, f"{run.title} is not at rest"
+        assert run.ended, f"{run.title} has not ended"
+        assert run.due_at is None, f"{run.title} is not at rest"
         kept = {"version": 1, "updated_at": self.world.now}
         books = {
             "event_count": len(self._events),
