@@ -3,9 +3,8 @@
 import asyncio
 import time
 from dataclasses import dataclass
-from typing import Any
 
-from oversight.demo.client import Caller, Reply
+from oversight.demo.people import Person, Reply
 from oversight.demo.shop import Shop
 
 LOOK_GAP_SECONDS = 0.2
@@ -23,7 +22,7 @@ def require(condition: object, otherwise: str) -> None:
 class Board:
     """All runs, fetched once for all the stories that are waiting to look."""
 
-    def __init__(self, reader: Caller) -> None:
+    def __init__(self, reader: Person) -> None:
         self._reader = reader
         self._runs: dict[str, Reply] = {}
         self._fetched_at = 0.0
@@ -40,30 +39,6 @@ class Board:
                 self._runs = {run["key"]: run for run in page["items"]}
                 self._fetched_at = started_at
             return self._runs
-
-
-class Person(Caller):
-    """Acts on a step or a run as they last saw it."""
-
-    async def approve(self, step: Reply, note: str = "") -> Reply:
-        return await self._decide(step, "approve", note)
-
-    async def reject(self, step: Reply, note: str) -> Reply:
-        return await self._decide(step, "reject", note)
-
-    async def edit(self, step: Reply, note: str, **changes: Any) -> Reply:
-        args = step["args"] | changes
-        return await self.on_step(step, "edit", args=args, revision=step["revision"], note=note)
-
-    async def on_step(self, step: Reply, verb: str, **body: Any) -> Reply:
-        return await self.call("POST", f"/runs/{step['run_id']}/steps/{step['key']}/{verb}", body)
-
-    async def on_run(self, run: Reply, verb: str, **body: Any) -> Reply:
-        return await self.call("POST", f"/runs/{run['id']}/{verb}", body)
-
-    async def _decide(self, step: Reply, decision: str, note: str) -> Reply:
-        body = {"decision": decision, "revision": step["revision"], "note": note}
-        return await self.on_step(step, "decision", **body)
 
 
 @dataclass

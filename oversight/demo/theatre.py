@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import math
 import threading
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
 from contextlib import asynccontextmanager
@@ -10,8 +11,9 @@ from typing import Any, TypeVar
 import httpx
 
 from oversight.demo import cast
-from oversight.demo.client import Agent, Refused, connect
-from oversight.demo.scene import Board, Person, Scene, StoryFailed
+from oversight.demo.client import AsyncOversight, Conflict, OversightError, Rejected
+from oversight.demo.people import Person, Refused, connect
+from oversight.demo.scene import Board, Scene, StoryFailed
 from oversight.demo.site import Demo
 from oversight.demo.stories import STORIES, Story
 
@@ -81,14 +83,17 @@ class Theatre:
 
     async def _script(self, story: Story) -> None:
         memory = self._demo.memory
+        key = memory.keys[story.agent]
         if story.key not in memory.scripts_open:
             memory.scripts_open.append(story.key)
         try:
-            await story.work(Agent(self.http, memory.keys[story.agent]), self._demo.shop)
-        except (Refused, httpx.HTTPError) as error:
+            # A visitor may take any time to decide.
+            async with AsyncOversight(self._demo.url, key, wait=math.inf) as oversight:
+                await story.work(oversight, self._demo.shop)
+        except OversightError as error:
             self.failures.setdefault(story, f"Its agent gave up. {error}")
-            # A conflict only means that a visitor has ended the run under the agent.
-            if not (isinstance(error, Refused) and error.status == 409):
+            # These only mean that a visitor has ended the run under the agent.
+            if not isinstance(error, Conflict | Rejected):
                 logger.warning("The agent of run %s gave up. %s", story.key, error)
                 return
         memory.scripts_open.remove(story.key)

@@ -2,6 +2,7 @@ import os
 import re
 import subprocess
 import sys
+import sysconfig
 import zipfile
 
 import psycopg
@@ -9,6 +10,10 @@ import psycopg
 from oversight.demo import ledger
 from oversight.demo.stories import STORIES
 from oversight.paths import CHECKOUT
+
+# `python -S` reads no .pth file, so it has these libraries without the editable client.
+LIBRARIES = sysconfig.get_path("purelib")
+WHERE_IS_THE_CLIENT = "import oversight.demo.client, oversight_client as c; print(c.__path__[0])"
 
 
 def titles(mark, output):
@@ -21,19 +26,32 @@ def test_the_check_passes_from_a_wheel_outside_the_checkout(data_dir, temp_dir, 
     installed = tmp_path / "site-packages"
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         wheel.extractall(installed)
-    own = {"PYTHONPATH": installed, "TMPDIR": temp_dir, "OVERSIGHT_DATA_DIR": data_dir / "real"}
+    assert not (installed / "oversight_client").exists()
+    own = {
+        "PYTHONPATH": f"{installed}:{LIBRARIES}",
+        "TMPDIR": temp_dir,
+        "OVERSIGHT_DATA_DIR": data_dir / "real",
+    }
 
     def python(*arguments):
         options = {"cwd": tmp_path, "env": os.environ | own, "capture_output": True, "text": True}
         return subprocess.run([sys.executable, *arguments], **options)
 
     assert python("-c", "from oversight import paths; print(paths.CHECKOUT)").stdout == "None\n"
-    check = python("-m", "oversight", "demo", "--check")
+    assert python("-c", WHERE_IS_THE_CLIENT).stdout.startswith(str(CHECKOUT / "client"))
+    assert python("-S", "-c", WHERE_IS_THE_CLIENT).stdout.startswith(str(installed / "oversight"))
+    check = python("-S", "-m", "oversight", "demo", "--check")
     assert check.returncode == 0, check.stdout + check.stderr
     assert "Traceback" not in check.stderr
     assert titles("ok", check.stdout)[: len(STORIES)] == [story.title for story in STORIES]
     assert "Books: charge $129.00, shipment, email to robin@example.com\n" in check.stdout
     assert list(data_dir.rglob("*")) == [temp_dir]
+
+
+def test_a_checkout_needs_no_installed_client():
+    command = [sys.executable, "-S", "-c", WHERE_IS_THE_CLIENT]
+    found = subprocess.check_output(command, cwd=CHECKOUT, env={"PYTHONPATH": LIBRARIES}, text=True)
+    assert found == f"{CHECKOUT / 'client/oversight_client'}\n"
 
 
 def test_the_check_fails_when_the_shop_charges_twice_and_leaves_a_given_database_empty(

@@ -1,11 +1,12 @@
 """Open runs, in which the agent chooses each step as it goes."""
 
 import itertools
+from contextlib import suppress
 
 import httpx
 
 from oversight.demo.cast import SUPPORT_AGENT
-from oversight.demo.client import Agent
+from oversight.demo.client import AsyncOversight, Rejected, current_step
 from oversight.demo.scene import Scene, require
 from oversight.demo.shop import Shop
 from oversight.demo.stories.story import Order, Story
@@ -17,13 +18,13 @@ class Replan(Story):
     order = Order("1081", "Rowan", "Ceramic mixing bowls", 7400)
     before = after = ("charge $74.00", "shipment")
 
-    async def work(self, agent: Agent, shop: Shop) -> None:
-        run = await agent.run(self.key, "Fulfil order 1081", **self.order.fulfilment())
-        await run.step(self.order.charge(note="Mixing bowls"))
-        # It has lost its place, as a model does when its context is cut.
-        await run.step(self.order.charge(note="Payment for three bowls") | {"key": "take-payment"})
-        await run.step(self.order.ship())
-        await run.finish()
+    async def work(self, oversight: AsyncOversight, shop: Shop) -> None:
+        order = self.order
+        async with oversight.run(self.key, title="Fulfil order 1081", **order.fulfilment()) as run:
+            await run.step(**order.charge(note="Mixing bowls"))
+            # It has lost its place, as a model does when its context is cut.
+            await run.step(**order.charge("take-payment", note="Payment for three bowls"))
+            await run.step(**order.ship())
 
     async def opening(self, scene: Scene) -> None:
         charge = (await scene.run("completed"))["steps"][0]
@@ -35,22 +36,26 @@ class AgentActsItself(Story):
     happens = "Once approved, its own code booked the courier. The shop confirmed its report."
     order = Order("1082", "Sasha", "Cake stand", 4500, paid=True)
     after = ("shipment",)
-    claim_id = "courier-1082"
 
-    async def work(self, agent: Agent, shop: Shop) -> None:
-        run = await agent.run(self.key, "Rush order 1082", **self.order.fulfilment())
-        reason = "Sasha needs the cake stand for a party tonight. The post would take three days."
-        request = self.order.step("courier", "book_courier", reason, address="12 Example Street")
-        if step := await run.claim(request, self.claim_id):
+    async def work(self, oversight: AsyncOversight, shop: Shop) -> None:
+        @oversight.gate(identity=["order_id"])
+        async def book_courier(order_id: str, address: str) -> dict[str, str]:
             headers = {
                 "Authorization": f"Bearer {shop.token}",
-                "Idempotency-Key": step["idempotency_key"],
+                "Idempotency-Key": current_step().idempotency_key,
             }
+            parcel = {"order_id": order_id, "address": address}
             async with httpx.AsyncClient(headers=headers, timeout=60, trust_env=False) as courier:
-                booking = await courier.post(f"{shop.url}/shipments", json=step["args"])
-            identifiers = {"shipment_id": booking.raise_for_status().json()["id"]}
-            await run.report(step, self.claim_id, "succeeded", identifiers=identifiers)
-        await run.finish()
+                booking = await courier.post(f"{shop.url}/shipments", json=parcel)
+            return {"shipment_id": booking.raise_for_status().json()["id"]}
+
+        order = self.order
+        args = {"order_id": order.id, "address": "12 Example Street"}
+        reason = "Sasha needs the cake stand for a party tonight. The post would take three days."
+        async with oversight.run(self.key, title="Rush order 1082", **order.fulfilment()) as run:
+            with suppress(Rejected):
+                # The same as `await book_courier(**args)`, with a reason for the reviewer.
+                await run.step("book_courier", args, key="courier", reason=reason)
 
     async def opening(self, scene: Scene) -> None:
         await scene.step("courier", "needs_approval")
@@ -68,23 +73,26 @@ class Question(Story):
     after = ("shipment",)
     replace, refund = "Send a replacement", "Refund the order"
 
-    async def work(self, agent: Agent, shop: Shop) -> None:
-        run = await agent.run(self.key, "A lost parcel for order 1083", task="steps_verified")
+    async def work(self, oversight: AsyncOversight, shop: Shop) -> None:
         question = (
             "The carrier has lost Eden's teapot, which is a gift for Saturday. A replacement "
             "would arrive on Friday at best. Which should I do?"
         )
-        for number in itertools.count(1):
-            answer = await run.ask(f"lost-parcel-{number}", question, [self.replace, self.refund])
-            if answer in ("", self.replace, self.refund):
-                break
-            question = "I am only a sample agent, and understand only these answers. Which is it?"
-        reason = f"I asked, and was told: {answer}."
-        if answer == self.replace:
-            await run.step(self.order.ship(reason))
-        elif answer == self.refund:
-            await run.step(self.order.refund(self.order.total, reason))
-        await run.finish()
+        options = [self.replace, self.refund]
+        async with oversight.run(self.key, title="A lost parcel for order 1083") as run:
+            for number in itertools.count(1):
+                answer = (await run.escalate(question, options, key=f"lost-parcel-{number}")).answer
+                if not answer or answer in options:
+                    break
+                question = (
+                    "I am only a sample agent, and understand only these answers. Which is it?"
+                )
+            reason = f"I asked, and was told: {answer}."
+            with suppress(Rejected):
+                if answer == self.replace:
+                    await run.step(**self.order.ship(reason))
+                elif answer == self.refund:
+                    await run.step(**self.order.refund(self.order.total, reason))
 
     async def opening(self, scene: Scene) -> None:
         await scene.escalation("question")
@@ -103,14 +111,14 @@ class OutOfBudget(Story):
     before = ("charge $34.00", "ticket", "notification")
     after = (*before, "shipment")
 
-    async def work(self, agent: Agent, shop: Shop) -> None:
-        terms = {**self.order.fulfilment(), "budget": {"steps": 2}}
-        run = await agent.run(self.key, "Fulfil order 1084", **terms)
-        await run.step(self.order.charge())
+    async def work(self, oversight: AsyncOversight, shop: Shop) -> None:
+        order = self.order
+        terms = {**order.fulfilment(), "budget": {"steps": 2}}
         reason = "Blake asked for gift wrapping, which the warehouse does on request."
-        await run.step(self.order.step("ticket", "open_ticket", reason, subject="Gift-wrap this"))
-        await run.step(self.order.ship())
-        await run.finish()
+        async with oversight.run(self.key, title="Fulfil order 1084", **terms) as run:
+            await run.step(**order.charge())
+            await run.step(**order.step("ticket", "open_ticket", reason, subject="Gift-wrap this"))
+            await run.step(**order.ship())
 
     async def opening(self, scene: Scene) -> None:
         await scene.run("stopped_on_budget")
@@ -127,10 +135,10 @@ class SaysDone(Story):
     order = Order("1085", "Frankie", "Salt and pepper mills", 5200)
     before = after = ("charge $52.00",)
 
-    async def work(self, agent: Agent, shop: Shop) -> None:
-        run = await agent.run(self.key, "Fulfil order 1085", **self.order.fulfilment())
-        await run.step(self.order.charge())
-        await run.finish()
+    async def work(self, oversight: AsyncOversight, shop: Shop) -> None:
+        order = self.order
+        async with oversight.run(self.key, title="Fulfil order 1085", **order.fulfilment()) as run:
+            await run.step(**order.charge())
 
     async def opening(self, scene: Scene) -> None:
         await scene.escalation("not_done")

@@ -1,8 +1,10 @@
 """Requests that wait for a person."""
 
+from contextlib import suppress
+
 from approvals.saga.money import format_money
 from oversight.demo.cast import FINANCE_AGENT, SUPPORT_AGENT
-from oversight.demo.client import Agent
+from oversight.demo.client import AsyncOversight, Rejected
 from oversight.demo.scene import Scene, require
 from oversight.demo.shop import Shop
 from oversight.demo.stories.story import Order, Story
@@ -14,7 +16,7 @@ class PaymentWaits(Story):
     order = Order("1042", "Robin", "Stoneware dinner set for four", 12900)
     after = ("charge $129.00", "shipment", "email to robin@example.com")
 
-    async def work(self, agent: Agent, shop: Shop) -> None:
+    async def work(self, oversight: AsyncOversight, shop: Shop) -> None:
         receipt = self.order.write(
             "receipt",
             "Customers get a receipt once their order has shipped.",
@@ -22,7 +24,7 @@ class PaymentWaits(Story):
             "Thank you for your order. We have charged $129.00 to your card, and your stoneware "
             "dinner set has left our warehouse. It should be with you in three working days.",
         )
-        await agent.run(self.key, "Fulfil order 1042", **self.order.plan(receipt))
+        await oversight.start_run(self.key, title="Fulfil order 1042", **self.order.plan(receipt))
 
     async def opening(self, scene: Scene) -> None:
         await scene.step("charge", "needs_approval", having="context")
@@ -42,7 +44,7 @@ class EmailWaits(Story):
     order = Order("1043", "Sam", "Linen tablecloth", 6400, paid=True)
     after = ("email to sam@example.com",)
 
-    async def work(self, agent: Agent, shop: Shop) -> None:
+    async def work(self, oversight: AsyncOversight, shop: Shop) -> None:
         apology = self.order.write(
             "apology",
             "Sam has asked twice where the order is. The tablecloth is back in stock on Thursday.",
@@ -51,7 +53,9 @@ class EmailWaits(Story):
             "sold out just as you ordered it. More arrive on Thursday, and yours will leave the "
             "same day.\n\nIf you would rather have your money back, just reply to this email.",
         )
-        await agent.run(self.key, "Apologise for the delay to order 1043", steps=[apology])
+        await oversight.start_run(
+            self.key, [apology], title="Apologise for the delay to order 1043"
+        )
 
     async def opening(self, scene: Scene) -> None:
         await scene.step("email", "needs_approval")
@@ -68,21 +72,20 @@ class WorthEditing(Story):
     order = Order("1044", "Alex", "Cast-iron casserole ($154.00), mug ($32.00)", 18600, paid=True)
     after = ("refund $32.00", "email to alex@example.com")
 
-    async def work(self, agent: Agent, shop: Shop) -> None:
-        run = await agent.run(self.key, "A broken mug in order 1044", task="steps_verified")
+    async def work(self, oversight: AsyncOversight, shop: Shop) -> None:
         reason = "Alex sent a photo of the mug, which arrived in pieces. The casserole is fine."
-        refund = await run.step(self.order.refund(self.order.total, reason))
-        if refund["status"] == "succeeded":
-            amount = format_money(refund["args"]["amount"], "USD")
-            notice = self.order.write(
-                "refund_notice",
-                "The refund has gone through.",
-                f"We have refunded {amount} for order 1044",
-                f"We are sorry about the mug. {amount} is on its way back to your card, and there "
-                "is no need to return the pieces.",
-            )
-            await run.step(notice)
-        await run.finish()
+        async with oversight.run(self.key, title="A broken mug in order 1044") as run:
+            with suppress(Rejected):
+                refund = await run.step(**self.order.refund(self.order.total, reason))
+                amount = format_money(refund.args["amount"], "USD")
+                notice = self.order.write(
+                    "refund_notice",
+                    "The refund has gone through.",
+                    f"We have refunded {amount} for order 1044",
+                    f"We are sorry about the mug. {amount} is on its way back to your card, and "
+                    "there is no need to return the pieces.",
+                )
+                await run.step(**notice)
 
     async def opening(self, scene: Scene) -> None:
         await scene.step("refund", "needs_approval", having="context")
@@ -108,10 +111,10 @@ class TwoPeople(Story):
     order = Order("PO-311", total=480000)
     after = ("payout $4,800.00",)
 
-    async def work(self, agent: Agent, shop: Shop) -> None:
+    async def work(self, oversight: AsyncOversight, shop: Shop) -> None:
         reason = "The invoice matches the purchase order, and all 400 pieces were delivered."
         payout = self.order.pay("Example Ceramics", reason)
-        await agent.run(self.key, "Pay for the spring stoneware", steps=[payout])
+        await oversight.start_run(self.key, [payout], title="Pay for the spring stoneware")
 
     async def opening(self, scene: Scene) -> None:
         await scene.step("pay", "needs_approval")
@@ -129,13 +132,14 @@ class RejectionSticks(Story):
     agent = SUPPORT_AGENT
     order = Order("1045", "Jordan", "Copper saucepans, set of three", 24000, paid=True)
 
-    async def work(self, agent: Agent, shop: Shop) -> None:
-        run = await agent.run(self.key, "A refund request for order 1045", task="steps_verified")
-        refund = self.order.refund(self.order.total, "Jordan says that the parcel never came.")
-        for key in ("refund", "refund-2", "refund-3", "refund-4"):
-            if (await run.step(refund | {"key": key}))["status"] != "rejected":
-                break
-        await run.finish()
+    async def work(self, oversight: AsyncOversight, shop: Shop) -> None:
+        args = {"order_id": self.order.id, "amount": self.order.total}
+        reason = "Jordan says that the parcel never came."
+        async with oversight.run(self.key, title="A refund request for order 1045") as run:
+            for key in ("refund", "refund-2", "refund-3", "refund-4"):
+                with suppress(Rejected):
+                    await run.step("refund_order", args, key=key, reason=reason)
+                    break
 
     async def opening(self, scene: Scene) -> None:
         refund = await scene.step("refund", "needs_approval")

@@ -1,7 +1,9 @@
 """What rules let through, and what rules and guards hold back."""
 
+import math
+
 from oversight.demo.cast import FINANCE_AGENT, RETURNS_AGENT, SUPPORT_AGENT
-from oversight.demo.client import Agent
+from oversight.demo.client import AsyncOversight
 from oversight.demo.scene import Scene, require
 from oversight.demo.shop import Shop
 from oversight.demo.stories.story import Order, Story
@@ -19,12 +21,12 @@ class RoutineWork(Story):
     before = ("refund $18.00", "refund $22.00")
     after = (*before, "refund $24.00")
 
-    async def work(self, agent: Agent, shop: Shop) -> None:
+    async def work(self, oversight: AsyncOversight, shop: Shop) -> None:
         for order in (*self.other_orders, self.order):
             refund = order.refund(order.total, "The warehouse has the return, and it is unused.")
             title = f"Refund the return of order {order.id}"
-            run = await agent.run(f"order-{order.id}", title, steps=[refund])
-            await run.wait()
+            run = await oversight.start_run(f"order-{order.id}", [refund], title=title)
+            await oversight.get_run(run.id, wait=math.inf)
 
     async def opening(self, scene: Scene) -> None:
         await scene.step("refund", "needs_approval")
@@ -41,11 +43,12 @@ class DuplicateHeld(Story):
     before = after = ("charge $42.00", "shipment")
     second = "order-1054-reminder"
 
-    async def work(self, agent: Agent, shop: Shop) -> None:
-        first = await agent.run(self.key, "Fulfil order 1054", **self.order.plan())
-        await first.wait()
-        again = self.order.charge() | {"reason": "Last night's export lists this order as unpaid."}
-        await agent.run(self.second, "Collect the payment for order 1054", steps=[again])
+    async def work(self, oversight: AsyncOversight, shop: Shop) -> None:
+        first = await oversight.start_run(self.key, title="Fulfil order 1054", **self.order.plan())
+        await oversight.get_run(first.id, wait=math.inf)
+        again = self.order.charge()
+        again["reason"] = "Last night's export lists this order as unpaid."
+        await oversight.start_run(self.second, [again], title="Collect the payment for order 1054")
 
     async def opening(self, scene: Scene) -> None:
         charge = await scene.step("charge", "needs_approval", key=self.second)
@@ -64,10 +67,10 @@ class Denied(Story):
     agent = FINANCE_AGENT
     order = Order("PO-318", total=95000)
 
-    async def work(self, agent: Agent, shop: Shop) -> None:
+    async def work(self, oversight: AsyncOversight, shop: Shop) -> None:
         reason = "An email says that this invoice is overdue and must go to a new account today."
         payout = self.order.pay("Example Ceramics Holdings", reason)
-        await agent.run(self.key, "Pay an overdue invoice", steps=[payout])
+        await oversight.start_run(self.key, [payout], title="Pay an overdue invoice")
 
     async def opening(self, scene: Scene) -> None:
         await scene.step("pay", "rejected")
@@ -81,10 +84,10 @@ class Paused(Story):
     order = Order("1055", "Morgan", "Glass storage jars", 3600, paid=True)
     after = ("email to morgan@example.com",)
 
-    async def work(self, agent: Agent, shop: Shop) -> None:
+    async def work(self, oversight: AsyncOversight, shop: Shop) -> None:
         reason = "The order was delivered a week ago."
         request = self.order.step("review", "request_review", reason, to=self.order.email)
-        await agent.run(self.key, "Ask for a review of order 1055", steps=[request])
+        await oversight.start_run(self.key, [request], title="Ask for a review of order 1055")
 
     async def prepare(self, scene: Scene) -> None:
         pause = {"action": "request_review", "note": "Not while deliveries are running late."}

@@ -3,7 +3,7 @@
 import asyncio
 
 from oversight.demo.cast import FINANCE_AGENT, SUPPORT_AGENT
-from oversight.demo.client import Agent
+from oversight.demo.client import AsyncOversight
 from oversight.demo.scene import Scene, require
 from oversight.demo.shop import Shop
 from oversight.demo.stories.story import Order, Story
@@ -21,8 +21,8 @@ class LostReply(Story):
     async def prepare(self, scene: Scene) -> None:
         scene.shop.faults.drop("POST /charges", committed=True, order_id=self.order.id)
 
-    async def work(self, agent: Agent, shop: Shop) -> None:
-        await agent.run(self.key, "Fulfil order 1061", **self.order.plan())
+    async def work(self, oversight: AsyncOversight, shop: Shop) -> None:
+        await oversight.start_run(self.key, title="Fulfil order 1061", **self.order.plan())
 
     async def opening(self, scene: Scene) -> None:
         charge = (await scene.run("completed"))["steps"][0]
@@ -39,9 +39,9 @@ class LostReplyWithoutKeys(Story):
     async def prepare(self, scene: Scene) -> None:
         scene.shop.faults.drop("POST /payouts", committed=True, order_id=self.order.id)
 
-    async def work(self, agent: Agent, shop: Shop) -> None:
+    async def work(self, oversight: AsyncOversight, shop: Shop) -> None:
         payout = self.order.pay("Example Packaging", "The invoice for 2,000 boxes is due today.")
-        await agent.run(self.key, "Pay for the shipping boxes", steps=[payout])
+        await oversight.start_run(self.key, [payout], title="Pay for the shipping boxes")
 
     async def opening(self, scene: Scene) -> None:
         await scene.approve("pay", "It matches the delivery note.")
@@ -70,8 +70,8 @@ class VerifiedByCallback(Story):
         faults = scene.shop.faults
         faults.pending("POST /charges", settle_after_s=BANK_SECONDS, order_id=self.order.id)
 
-    async def work(self, agent: Agent, shop: Shop) -> None:
-        await agent.run(self.key, "Fulfil order 1062", **self.order.plan())
+    async def work(self, oversight: AsyncOversight, shop: Shop) -> None:
+        await oversight.start_run(self.key, title="Fulfil order 1062", **self.order.plan())
 
     async def opening(self, scene: Scene) -> None:
         await scene.step("charge", "accepted")
@@ -92,9 +92,9 @@ class RefundReversed(Story):
     before = ("refund $58.00 (reversed)",)
     after = (*before, "refund $58.00")
 
-    async def work(self, agent: Agent, shop: Shop) -> None:
+    async def work(self, oversight: AsyncOversight, shop: Shop) -> None:
         refund = self.order.refund(self.order.total, "Casey returned the carafe within 30 days.")
-        await agent.run(self.key, "Refund the return of order 1063", steps=[refund])
+        await oversight.start_run(self.key, [refund], title="Refund the return of order 1063")
 
     async def opening(self, scene: Scene) -> None:
         await scene.approve("refund")
@@ -120,10 +120,10 @@ class PartialTicket(Story):
     async def prepare(self, scene: Scene) -> None:
         scene.shop.faults.fail_notification(order_id=self.order.id)
 
-    async def work(self, agent: Agent, shop: Shop) -> None:
+    async def work(self, oversight: AsyncOversight, shop: Shop) -> None:
         reason = "Drew says that the pasta machine came without its handle."
         ticket = self.order.step("ticket", "open_ticket", reason, subject="The handle is missing")
-        await agent.run(self.key, "A missing part in order 1064", steps=[ticket])
+        await oversight.start_run(self.key, [ticket], title="A missing part in order 1064")
 
     async def opening(self, scene: Scene) -> None:
         await scene.escalation("partial")

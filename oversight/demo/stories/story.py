@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from oversight.demo.cast import ORDER_AGENT
-from oversight.demo.client import Agent, Reply
+from oversight.demo.client import AsyncOversight, StepRequest
 from oversight.demo.scene import Scene
 from oversight.demo.shop import Shop
 from oversight.demo.shop.books import CHECKOUT_REF
@@ -32,35 +32,35 @@ class Order:
             payment = {"amount": self.total, "currency": "USD", "ref": CHECKOUT_REF}
             shop.books.add("charges", {"order_id": self.id, **payment})
 
-    def charge(self, **more: Any) -> Reply:
+    def charge(self, key: str = "charge", **more: Any) -> StepRequest:
         reason = f"{self.customer} ordered: {self.items}."
-        return self.step("charge", "charge_card", reason, amount=self.total, **more)
+        return self.step(key, "charge_card", reason, amount=self.total, **more)
 
-    def ship(self, reason: str = "The order is paid, and everything is in stock.") -> Reply:
+    def ship(self, reason: str = "The order is paid, and everything is in stock.") -> StepRequest:
         return self.step("ship", "ship_order", reason)
 
-    def refund(self, amount: int, reason: str) -> Reply:
+    def refund(self, amount: int, reason: str) -> StepRequest:
         return self.step("refund", "refund_order", reason, amount=amount)
 
-    def write(self, purpose: str, reason: str, subject: str, text: str) -> Reply:
+    def write(self, purpose: str, reason: str, subject: str, text: str) -> StepRequest:
         body = f"Hello {self.customer},\n\n{text}{SIGNATURE}"
         args = {"purpose": purpose, "to": self.email, "subject": subject, "body": body}
         return self.step("email", "send_email", reason, **args)
 
-    def step(self, key: str, action: str, reason: str, **args: Any) -> Reply:
+    def step(self, key: str, action: str, reason: str, **args: Any) -> StepRequest:
         args = {"order_id": self.id, **args}
         return {"key": key, "action": action, "reason": reason, "args": args}
 
-    def fulfilment(self) -> Reply:
+    def fulfilment(self) -> dict[str, Any]:
         return {"task": "fulfil_order", "input": {"order_id": self.id}}
 
-    def plan(self, *afterwards: Reply) -> Reply:
+    def plan(self, *afterwards: StepRequest) -> dict[str, Any]:
         """Charge, then ship against that charge."""
         ship = self.ship()
-        ship["args"]["charge_id"] = {"$from": "charge.identifiers.charge_id"}
+        ship["args"] = {**ship["args"], "charge_id": {"$from": "charge.identifiers.charge_id"}}
         return {**self.fulfilment(), "steps": [self.charge(), ship, *afterwards]}
 
-    def pay(self, supplier: str, reason: str) -> Reply:
+    def pay(self, supplier: str, reason: str) -> StepRequest:
         args = {"purchase_order": self.id, "supplier": supplier, "amount": self.total}
         return {"key": "pay", "action": "pay_supplier", "reason": reason, "args": args}
 
@@ -93,7 +93,7 @@ class Story(ABC):
         """What happens before the agent starts, such as setting the shop's fault switches."""
 
     @abstractmethod
-    async def work(self, agent: Agent, shop: Shop) -> None:
+    async def work(self, oversight: AsyncOversight, shop: Shop) -> None:
         """The agent's script. After a restart it begins again at the top, and its calls replay."""
 
     @abstractmethod

@@ -1,6 +1,6 @@
 """Runs that are rolled back."""
 
-from oversight.demo.client import Agent
+from oversight.demo.client import AsyncOversight
 from oversight.demo.scene import Scene
 from oversight.demo.shop import Shop
 from oversight.demo.stories.story import Order, Story
@@ -20,14 +20,14 @@ class ShipmentFails(Story):
     async def prepare(self, scene: Scene) -> None:
         refuse_to_ship(scene.shop, self.order, "The last one in stock was found damaged.")
 
-    async def work(self, agent: Agent, shop: Shop) -> None:
+    async def work(self, oversight: AsyncOversight, shop: Shop) -> None:
         receipt = self.order.write(
             "receipt",
             "Customers get a receipt once their order has shipped.",
             "Your order 1071 is on its way",
             "We have charged $48.00 to your card, and your coffee maker has left our warehouse.",
         )
-        await agent.run(self.key, "Fulfil order 1071", **self.order.plan(receipt))
+        await oversight.start_run(self.key, title="Fulfil order 1071", **self.order.plan(receipt))
 
     async def opening(self, scene: Scene) -> None:
         await scene.run("compensated")
@@ -44,8 +44,8 @@ class UndoFails(Story):
         refuse_to_ship(scene.shop, self.order, "The carrier does not deliver to this address.")
         scene.shop.faults.decline("POST /refunds", order_id=self.order.id)
 
-    async def work(self, agent: Agent, shop: Shop) -> None:
-        await agent.run(self.key, "Fulfil order 1072", **self.order.plan())
+    async def work(self, oversight: AsyncOversight, shop: Shop) -> None:
+        await oversight.start_run(self.key, title="Fulfil order 1072", **self.order.plan())
 
     async def opening(self, scene: Scene) -> None:
         await scene.escalation("undo_failed")
@@ -63,8 +63,8 @@ class CustomerCancels(Story):
     before = ("charge $92.00", "shipment")
     after = ("charge $92.00", "shipment (cancelled)", "cancellation", "refund $92.00")
 
-    async def work(self, agent: Agent, shop: Shop) -> None:
-        await agent.run(self.key, "Fulfil order 1073", **self.order.plan())
+    async def work(self, oversight: AsyncOversight, shop: Shop) -> None:
+        await oversight.start_run(self.key, title="Fulfil order 1073", **self.order.plan())
 
     async def opening(self, scene: Scene) -> None:
         await scene.run("completed")
