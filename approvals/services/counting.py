@@ -1,6 +1,7 @@
 """Counting some runs afresh, in SQL. `models.figures` says what each figure means."""
 
 from collections.abc import Collection
+from typing import Any
 from uuid import UUID
 
 from django.db import connection
@@ -97,7 +98,7 @@ RETURNING id, count
 
 def recount(run_ids: Collection[UUID]) -> None:
     """Call it in a transaction that holds the lock of `services.figures`."""
-    values = {
+    values: dict[str, Any] = {
         "runs": list(run_ids),
         "sample": SAMPLE,
         "link": CHAIN_LINK,

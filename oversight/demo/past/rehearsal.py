@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime, timedelta
 from random import Random
 from typing import Any
@@ -134,7 +135,7 @@ class Rehearsal:
             return reply
         names = self.world.action_of(step).terms.identifiers or ()
         made_up = {name: f"sample_{self._dice.getrandbits(32):08x}" for name in names[:1]}
-        return Reading(**vars(reply) | {"identifiers": made_up})
+        return replace(reply, identifiers=made_up)
 
     def _note_attempt(self, send: Send, reply: Reading, sent_at: datetime) -> None:
         step = self.run.steps[send.step]
