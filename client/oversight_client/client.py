@@ -12,7 +12,7 @@ from oversight_client.gates import GATE_ATTRIBUTE, Gate, GateOptions
 from oversight_client.models import RunOptions, Step
 from oversight_client.modes import blocking, drive
 from oversight_client.performing import Performer
-from oversight_client.reports import is_omitted
+from oversight_client.reports import RETURNED_NONE, is_omitted
 from oversight_client.runs import AsyncRunHandle, RunHandle
 from oversight_client.session import Session, current_block
 from oversight_client.signatures import Signature
@@ -154,6 +154,8 @@ class Oversight(Client):
 def _replayed(step: Step, signature: Signature) -> Any:
     if is_omitted(step.result):
         raise ResultUnavailable(step)
+    if step.result == RETURNED_NONE:
+        return None
     try:
         return signature.result.load(step.result)
     except ValueError as error:

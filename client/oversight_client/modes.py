@@ -20,6 +20,9 @@ import httpx
 P = ParamSpec("P")
 T = TypeVar("T")
 
+# A proxy from the environment would get the key, and cannot reach this machine's own addresses.
+DIRECT = {"all://127.0.0.1": None, "all://localhost": None, "all://[::1]": None}
+
 
 class Mode(Protocol):
     async def send(self, request: httpx.Request) -> httpx.Response: ...
@@ -40,7 +43,7 @@ class Blocking:
         if (pool := self._pools.get(os.getpid())) is None:
             # Unlimited, or callers that wait for people would keep out one that has to report.
             limits = httpx.Limits(max_connections=None, keepalive_expiry=2)
-            pool = httpx.Client(verify=self._tls or _default_tls(), limits=limits)
+            pool = httpx.Client(verify=self._tls or _default_tls(), limits=limits, mounts=DIRECT)
             pool = self._pools.setdefault(os.getpid(), pool)
         return pool.send(request)
 
@@ -67,7 +70,7 @@ class Awaiting:
 
     async def send(self, request: httpx.Request) -> httpx.Response:
         # A pool belongs to one event loop, and a module's client outlives many.
-        async with httpx.AsyncClient(verify=self._tls or _default_tls()) as http:
+        async with httpx.AsyncClient(verify=self._tls or _default_tls(), mounts=DIRECT) as http:
             return await http.send(request)
 
     async def sleep(self, seconds: float) -> None:

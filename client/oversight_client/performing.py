@@ -20,7 +20,7 @@ from oversight_client.errors import (
 )
 from oversight_client.gates import Gate
 from oversight_client.models import Step
-from oversight_client.reports import Outbox, Report, identifiers_in, logger, stored
+from oversight_client.reports import RETURNED_NONE, Outbox, Report, identifiers_in, logger, stored
 from oversight_client.signatures import explained
 from oversight_client.values import ANYTHING
 
@@ -136,6 +136,8 @@ async def _act(
 
     codec = gate.signature.result if gate.signature else ANYTHING
     plain, result = stored(kept, codec)
+    if kept is None and not codec.accepts(None):
+        result = RETURNED_NONE
     identifiers = identifiers_in(performer.to_identify(plain), gate.identifier_names)
     facts = {"result": result, "identifiers": identifiers}
     return Report(step, claim_id, "succeeded", "", facts), value, None

@@ -19,6 +19,8 @@ from oversight_client.values import ANYTHING, Codec
 logger = logging.getLogger("oversight_client")
 
 OMITTED = "$omitted"
+# Stored for a None that the annotation does not allow, since null means that nothing was reported.
+RETURNED_NONE = {"$returned": "None"}
 MAX_RESULT_BYTES = 1_000_000
 MAX_ERROR = 2000
 MAX_IDENTIFIERS = 50

@@ -90,6 +90,7 @@ class AsyncRunHandle:
         after: Sequence[str] | None = None,
     ) -> Step:
         """Add a step and return at once, whatever its status."""
+        await self._session.declare(self._api, action)
         step = await self._api.add_step(self.id, action, args, key=key, reason=reason, after=after)
         self._block.inherited.discard(step.key)
         return step

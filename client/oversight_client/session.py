@@ -1,5 +1,6 @@
 """What the calls of one client share, and the way from a request to its outcome."""
 
+import logging
 import ssl
 from collections.abc import Mapping
 from contextvars import ContextVar
@@ -67,6 +68,11 @@ class Session:
             )
         self._functions[gate.name] = gate
 
+    async def declare(self, api: Api, name: str) -> None:
+        """A gated function may be asked for by name before it was ever called."""
+        if gate := self._functions.get(name):
+            await gate.action(api)
+
     def performer_for(self, step: Step) -> Performer | None:
         """The function for a step that no caller is waiting with, if this process has one."""
         gate = self._functions.get(step.action)
@@ -97,7 +103,9 @@ class Session:
         self, api: Api, step: Step, performer: Performer | None, wait: float, block: Block | None
     ) -> Outcome:
         if step.status == "needs_approval" and wait:
-            logger.info("“%s” is waiting for a person: %s", step.title, step.url)
+            # Without logging set up, only a warning is printed, and a first script would just hang.
+            level = logging.INFO if logger.hasHandlers() else logging.WARNING
+            logger.log(level, "“%s” is waiting for a person: %s", step.title, step.url)
         try:
             outcome = await follow(api, self.outbox, step, performer, wait)
             step = outcome.step

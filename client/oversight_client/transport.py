@@ -18,6 +18,7 @@ Reply = TypeVar("Reply", bound=BaseModel)
 
 FIRST_BACKOFF_SECONDS = 0.25
 LONGEST_BACKOFF_SECONDS = 10.0
+CHECK_THE_KEY = " Check OVERSIGHT_KEY, or the key that was passed in its place."
 
 
 @dataclass(frozen=True)
@@ -127,7 +128,8 @@ def _refusal(response: httpx.Response) -> ApiError:
     kind = REFUSALS.get(status, ApiError)
     try:
         problem = response.json()
-        return kind(status, str(problem["code"]), str(problem["detail"]), problem.get("field"))
+        detail = str(problem["detail"]) + (CHECK_THE_KEY if status == 401 else "")
+        return kind(status, str(problem["code"]), detail, problem.get("field"))
     except (ValueError, KeyError, TypeError):
         why = f"The reply is HTTP {status}, and not from Oversight. Check the URL and any proxy."
         return kind(status, "unexpected_reply", why)

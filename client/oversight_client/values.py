@@ -32,6 +32,13 @@ class Codec:
     def load(self, plain: Any) -> Any:
         return self.adapter.validate_json(json.dumps([plain]), by_alias=True, by_name=True)[0]
 
+    def accepts(self, plain: Any) -> bool:
+        try:
+            self.load(plain)
+        except Exception:  # Validators run the user's code.
+            return False
+        return True
+
 
 ANYTHING = Codec(Any)
 
