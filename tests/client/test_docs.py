@@ -16,6 +16,14 @@ from tests.client.test_webhooks import SECRET, signed
 EXAMPLES = sorted((CHECKOUT / "examples/agents").glob("*.py"))
 
 
+def test_the_readmes_decorator_asks_once_and_runs_once(server, agent, reviewer):
+    reviewer.approve("refund", edit={"amount": 500})
+    run_snippets("README.md")
+    (step,) = server.steps(agent)
+    assert (step["status"], step["attempts"], step["args"]["amount"]) == ("succeeded", 1, 500)
+    assert step["result"] == {"refund_id": "re_1"}
+
+
 def test_the_clients_manual_runs(server, agent, request):
     with Reviewer(server.operator.key, agent=agent.name) as person:
         person.approve(when=lambda step: step.args.get("order_id") != "1045")
