@@ -23,8 +23,8 @@ PERIODS = {
 class AuditFilters(Filters):
     q = forms.CharField(
         required=False,
-        label="Search",
-        widget=forms.SearchInput({"placeholder": "Order, address or identifier", "data-key": "/"}),
+        label="Mentions",
+        widget=forms.SearchInput({"placeholder": "Order, address or identifier"}),
     )
     topic = forms.ChoiceField(
         required=False,

@@ -1,5 +1,7 @@
-"""Files that a command is given."""
+"""Files that a command is given. `-` stands for standard input."""
 
+import sys
+from contextlib import nullcontext
 from pathlib import Path
 
 from oversight.errors import SetupError
@@ -10,7 +12,7 @@ LARGEST_FILE_BYTES = 32 * 2**20
 
 def read_file(path: Path) -> bytes:
     try:
-        with path.open("rb") as file:
+        with nullcontext(sys.stdin.buffer) if str(path) == "-" else path.open("rb") as file:
             data = file.read(LARGEST_FILE_BYTES + 1)
     except OSError as error:
         raise SetupError(f"Cannot read {path}: {error.strerror}.") from None

@@ -6,6 +6,7 @@ from django.contrib.sessions.models import Session
 from approvals import models
 from approvals.selectors.mentions import CONTENT, REMARKS, Mention
 from approvals.services import scrubbing
+from approvals.services.figures import figures_catch_up
 from tests.notifications.channels import mail
 from tests.pages.visitors import Visitor
 from tests.support.catalogs import ALLOW_ALL, BLIND, charge, email, payout, refund, ship
@@ -155,7 +156,9 @@ def test_a_member_of_staff_gives_way_to_a_stand_in_and_the_runs_stay_usable(site
     Visitor("olga")
     stand_in = f"former-staff-{models.User.objects.get(username='olga').pk}"
 
+    figures_catch_up()
     assert erase("--staff", "Olga", "--yes").status == 0
+    figures_catch_up()
     assert tables_that_hold("olga") == set()
     assert oversight("audit", "verify").status == 0
     site.operator.get("/runs", expect=401)

@@ -67,6 +67,11 @@ def test_behind_a_tls_proxy_browsers_are_told_to_stay_on_tls(processes):
     assert reply.headers["strict-transport-security"].startswith("max-age=31536000")
 
 
+def test_a_catalog_can_be_piped_into_a_container(processes):
+    catalog = (CHECKOUT / "examples/first-run.yaml").read_text()
+    assert "Version 1 is now current" in processes.run("apply", "-", stdin=catalog).stdout
+
+
 def test_compose_runs_commands_that_exist_and_publishes_only_on_loopback():
     services = YAML(typ="safe").load(CHECKOUT / "compose.yaml")["services"]
     ours = [service["command"] for service in services.values() if "build" in service]
