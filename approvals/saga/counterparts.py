@@ -1,5 +1,6 @@
 """The steps that undo or complete another step."""
 
+from approvals.saga import gate
 from approvals.saga.actors import SYSTEM, Actor
 from approvals.saga.errors import Invalid
 from approvals.saga.intents import differing, identity_of
@@ -7,7 +8,7 @@ from approvals.saga.references import has_references
 from approvals.saga.settling import apply_remedy, settle
 from approvals.saga.state import Run, Step, scope_of
 from approvals.saga.steps import append, definition_for, new_step, pin, set_args
-from approvals.saga.vocabulary import NO_EFFECT, Origin, Purpose, StepStatus
+from approvals.saga.vocabulary import NO_EFFECT, UNSENT, Origin, Purpose, StepStatus
 from approvals.saga.world import World
 
 
@@ -42,6 +43,7 @@ def add(
 ) -> Step:
     """Put a drafted step into the run, or adopt the step that already does the same."""
     if adopted := adopt(run, world, step):
+        take_over(run, adopted, origin, by)
         return adopted
     step.origin, step.gated = origin, gated
     problem = step.detail
@@ -52,6 +54,16 @@ def add(
     if problem:
         settle(run, world, step, StepStatus.FAILED, problem)
     return step
+
+
+def take_over(run: Run, step: Step, origin: Origin, by: Actor) -> None:
+    """An unsent undo that the agent asked for is no longer the agent's to withdraw, nor gated."""
+    if step.origin != Origin.AGENT or origin == Origin.AGENT or step.status not in UNSENT:
+        return
+    step.origin, step.gated = origin, step.purpose != Purpose.UNDO
+    if step.status == StepStatus.NEEDS_APPROVAL and not step.gated:
+        gate.return_to_waiting(step)
+    run.record("step.taken_over", step, by=by)
 
 
 def adopt(run: Run, world: World, drafted: Step) -> Step | None:

@@ -117,10 +117,10 @@ def _is_time_to_judge(run: Run, world: World) -> bool:
 def _built_in_checks(run: Run) -> list[Finding]:
     steps = [step for step in run.steps.values() if step.purpose == Purpose.FORWARD]
     if run.task:
-        replaced = {step.replaces for step in steps}
+        tried_again = {step.replaces for step in steps if step.status != StepStatus.CANCELLED}
         fine = (StepStatus.SUCCEEDED, StepStatus.COMPENSATED, *DECLINED)
         name = ALL_VERIFIED
-        unmet = [step for step in steps if step.status not in fine and step.key not in replaced]
+        unmet = [step for step in steps if step.status not in fine and step.key not in tried_again]
     elif run.planned:
         name = ALL_SUCCEEDED
         unmet = [step for step in steps if step.status != StepStatus.SUCCEEDED]
@@ -137,13 +137,18 @@ def _judge(run: Run, world: World, findings: Sequence[Finding]) -> None:
     shortfall = budget_shortfall(run, world)
     unmet = ", ".join(finding.name for finding in findings if not finding.passed)
     stranded = [] if shortfall else run.with_status(StepStatus.WAITING)
-    if findings and not (unmet or stranded or _pending(run)):
+    # That its steps were verified does not show that an agent which was cut off had finished.
+    cut_off = bool(shortfall) and run.task == STEPS_VERIFIED.name and not run.planned
+    cut_off = cut_off and run.stop != Stop.DONE
+    if findings and not (unmet or stranded or cut_off or _pending(run)):
         end(run, world, RunStatus.COMPLETED)
         return
     if not findings:
         why = "The run has no definition of done, so a person reviews it."
     elif unmet:
         why = f"Not met: {unmet}."
+    elif cut_off:
+        why = "Only its steps were checked, and the agent had not said that it was done."
     else:
         why = f"Step {(stranded or _pending(run))[0].key} has not been sent."
     if shortfall:
@@ -161,5 +166,13 @@ def _return_to_earlier_ending(run: Run, world: World) -> None:
     all_undone = any(step.status == StepStatus.COMPENSATED for step in effects) and not any(
         step.status in STANDING or step.status == StepStatus.UNKNOWN for step in effects
     )
+    undone_since_checked = any(
+        step.settled_at and run.checked_at and step.settled_at > run.checked_at
+        for step in run.with_status(StepStatus.COMPENSATED)
+    )
+    if run.earlier_ending == RunStatus.COMPLETED and undone_since_checked and not all_undone:
+        run.earlier_ending, run.stop = "", run.stop or ("" if run.planned else Stop.DONE)
+        run.record("run.checks_outdated")
+        return
     run.rolling_back = run.rolling_back or all_undone
     end(run, world, RunStatus.COMPENSATED if all_undone else run.earlier_ending)

@@ -10,11 +10,12 @@ from approvals.saga.settling import (
     conclude,
     contradict,
     lose_track,
+    may_have_doubled,
     schedule,
     watch,
 )
 from approvals.saga.state import Run, Step
-from approvals.saga.values import JsonObject, sentence
+from approvals.saga.values import JsonObject, canonical, sentence
 from approvals.saga.vocabulary import (
     NO_EFFECT,
     SETTLED,
@@ -79,9 +80,7 @@ def weigh_late_reply(run: Run, world: World, step: Step, reading: Reading) -> No
     took_effect = reading.verdict != Verdict.FAILED
     is_second_effect = took_effect and _clashes(step.identifiers, reading.identifiers)
     if is_second_effect and step.status in (*STANDING, StepStatus.COMPENSATED):
-        step.earlier_identifiers += (reading.identifiers,)
-        why = "A late reply carries other identifiers, so this may have happened twice."
-        contradict(run, world, step, reading.verdict, why)
+        _note_second_effect(run, world, step, reading)
     elif took_effect or step.tries <= 1:
         # The failure of one attempt among several says nothing about the others.
         weigh(run, world, step, reading)
@@ -116,16 +115,26 @@ def _weigh_against_outcome(run: Run, world: World, step: Step, reading: Reading)
         agrees = verdict == step.outcome or (completed and verdict == Verdict.SUCCEEDED)
         differs = not agrees and verdict in FINAL
 
-    if agrees:
+    doubled = may_have_doubled(world, step)
+    is_other_effect = verdict != Verdict.FAILED and _clashes(step.identifiers, reading.identifiers)
+    if doubled and is_other_effect and step.status not in NO_EFFECT:
+        _note_second_effect(run, world, step, reading)
+    elif agrees:
         step.identifiers = {**reading.identifiers, **step.identifiers}
         step.business_status = reading.business_status or step.business_status
-        if step.unconfirmed:
+        if step.unconfirmed and not doubled:
             step.unconfirmed, step.provider_refused = False, True
             run.record("step.confirmed", step, detail=OBSERVATIONS[verdict])
     elif differs and verdict != step.dismissed:
         absorb(step, reading, keep_result=step.by_agent)
         why = f"This step was {step.status}. {OBSERVATIONS[verdict]} {reading.detail}".strip()
         contradict(run, world, step, verdict, why)
+
+
+def _note_second_effect(run: Run, world: World, step: Step, reading: Reading) -> None:
+    step.earlier_identifiers += (reading.identifiers,)
+    why = f"This may have happened twice: the provider also has {canonical(reading.identifiers)}."
+    contradict(run, world, step, reading.verdict, why)
 
 
 def _note_observation(run: Run, step: Step, reading: Reading) -> None:

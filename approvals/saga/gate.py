@@ -13,6 +13,7 @@ from approvals.saga.vocabulary import (
     Blocker,
     HoldKind,
     Notice,
+    Origin,
     ProbeKind,
     Purpose,
     StepStatus,
@@ -52,7 +53,7 @@ def assess(run: Run, world: World, step: Step) -> Assessment:
     holds = [_hold_for(match) for match in asking]
     terms = world.action_of(step).terms
     required = terms.approval_required or current.action.terms.approval_required
-    if (step.gated or _is_agents_own_undo(run, step)) and required and not matches:
+    if (step.gated or _rests_on_agents_word(run, step)) and required and not matches:
         holds.append(Hold(HoldKind.DEFAULT, "This action needs approval, and no rule allows it."))
     if step.gated and not holds and (unusual := world.unusual_volume(run, step)):
         holds.append(Hold(HoldKind.UNUSUAL_VOLUME, unusual))
@@ -171,9 +172,13 @@ def offer(run: Run, world: World, step: Step) -> None:
     run.record(Notice.STEP_CLAIMABLE, step)
 
 
-def _is_agents_own_undo(run: Run, step: Step) -> bool:
-    """An agent could name any action of the catalog as the undo of one that it declared."""
-    return bool(step.target and run.steps[step.target].declaration_id and not step.declaration_id)
+def _rests_on_agents_word(run: Run, step: Step) -> bool:
+    """An agent could report someone else's charge as its own, or declare any action as its undo."""
+    if not step.target:
+        return False
+    target = run.steps[step.target]
+    is_unseen = step.origin == Origin.ROLLBACK and target.by_agent and not step.by_agent
+    return is_unseen or bool(target.declaration_id and not step.declaration_id)
 
 
 def _hold_for(match: RuleMatch) -> Hold:

@@ -128,7 +128,7 @@ def _draw_consequences(run: Run, world: World) -> None:
     timers.fire(run, world)
     # Each round that changes something settles a step or moves it on, so the rounds are bounded.
     for _ in range(4 * len(run.steps) + 10):
-        if run.ended:
+        if run.ended and not rollback.take_up_again(run):
             return
         recorded = len(run.journal.entries)
         failures.handle_failures(run, world)

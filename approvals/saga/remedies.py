@@ -95,7 +95,10 @@ def resolve(
     if retry and verdict != Verdict.FAILED:
         raise Invalid("Only a step that did not happen can be retried.", field="retry")
     accepts_partial = step.status == StepStatus.PARTIAL and verdict == Verdict.PARTIAL
-    if step.status != StepStatus.UNKNOWN and not accepts_partial:
+    adds_identifiers = step.status == verdict == Verdict.SUCCEEDED and (
+        bool(identifiers) and step.identifiers.keys().isdisjoint(identifiers)
+    )
+    if step.status != StepStatus.UNKNOWN and not (accepts_partial or adds_identifiers):
         raise Conflict(f"This step is {step.status}, not unknown.", code="wrong_status")
     if verdict == Verdict.FAILED and (until := in_transit_until(step)) and world.now < until:
         raise Conflict(
@@ -107,6 +110,8 @@ def resolve(
     )
     known = Reading(verdict, identifiers=identifiers, done=step.done, not_done=step.not_done)
     absorb(step, known)
+    if adds_identifiers:
+        return
     if accepts_partial:
         step.partial_accepted = True
         escalations.close(run, world, EscalationKind.PARTIAL, step=step, by=person)
@@ -164,7 +169,9 @@ def _remedy(run: Run, world: World, actor: Actor, step: Step, purpose: Purpose, 
         actor.require(Ability.REMEDY)
     existing = run.remedy_of(step, purpose)
     # Asking twice is harmless, and for an agent a refusal sticks.
+    origin = Origin.AGENT if actor.is_agent else Origin.PERSON
     if existing and (existing.status not in NO_EFFECT or actor.is_agent):
+        counterparts.take_over(run, existing, origin, actor)
         return
     why_not = why_no_undo if purpose == Purpose.UNDO else why_no_completion
     if why := why_not(run, step):
@@ -180,7 +187,6 @@ def _remedy(run: Run, world: World, actor: Actor, step: Step, purpose: Purpose, 
         run.idle_at = None
     escalations.reopen(run, actor)
     step.undo_wanted = step.undo_wanted or purpose == Purpose.UNDO
-    origin = Origin.AGENT if actor.is_agent else Origin.PERSON
     gated = actor.is_agent or purpose == Purpose.COMPLETE
     counterparts.add(run, world, remedy, origin, gated=gated, by=actor)
 

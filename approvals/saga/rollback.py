@@ -7,15 +7,18 @@ from approvals.saga.state import Run, Step
 from approvals.saga.vocabulary import (
     FAILURES,
     STANDING,
+    UNSENT,
     EscalationKind,
     Origin,
     Purpose,
+    Remaining,
     RunStatus,
     StepStatus,
     in_words,
 )
 from approvals.saga.world import World
 
+DOUBTFUL = (Remaining.UNKNOWN, Remaining.UNCONFIRMED)
 CALLED_OFF = "The run is being rolled back."
 
 
@@ -36,10 +39,28 @@ def begin(run: Run, world: World, why: str, *, gated: bool, by: Actor = SYSTEM) 
     run.checking_since = run.check_at = run.idle_at = None
     run.record("run.rollback_started", by=by, note=why)
     withdraw_unsent(run, world, CALLED_OFF, keep_undos=True)
+    run.checks, run.checked_at = (), None
+    for undo in run.with_status(*UNSENT) if not gated else ():
+        counterparts.take_over(run, undo, Origin.ROLLBACK, by)
     # A refund that the agent has made already is this run's undo, not one more effect.
     for step in effects_to_undo(run):
         if run.remedy_of(step, Purpose.UNDO) is None:
             counterparts.adopt(run, world, counterparts.draft(run, world, step, Purpose.UNDO))
+
+
+def take_up_again(run: Run) -> bool:
+    """An effect that was in doubt when the rollback ended has turned up, so it is undone too."""
+    if run.status != RunStatus.COMPENSATED or run.erased_at or not run.rolling_back:
+        return False
+    if not any(
+        run.remedy_of(step, Purpose.UNDO) is None and step.remaining in DOUBTFUL
+        for step in effects_to_undo(run)
+        if not step.remaining_cleared
+    ):
+        return False
+    escalations.reopen(run)
+    run.earlier_ending = ""
+    return True
 
 
 def proceed(run: Run, world: World) -> None:

@@ -9,14 +9,13 @@ from approvals.saga.journal import AttemptEnd
 from approvals.saga.readings import FINAL, Reading, Verdict
 from approvals.saga.settling import absorb, accept, conclude, lose_track, settle, stand_down, watch
 from approvals.saga.state import Run, Step
+from approvals.saga.terms import TRUSTED_SHARE_OF_WINDOW
 from approvals.saga.values import sentence
 from approvals.saga.vocabulary import StepStatus
 from approvals.saga.world import World
 
 LONGEST_BACKOFF = timedelta(minutes=10)
 LONGEST_RETRY_AFTER = timedelta(days=1)
-# Clocks differ and requests take time, so the end of a provider's key window is not relied on.
-TRUSTED_SHARE_OF_WINDOW = 0.9
 FRUITFUL = (Verdict.SUCCEEDED, Verdict.PARTIAL, Verdict.ACCEPTED, Verdict.UNAUTHORIZED)
 
 

@@ -6,6 +6,7 @@ from approvals.saga import escalations
 from approvals.saga.actors import SYSTEM, Actor
 from approvals.saga.readings import Reading, Verdict
 from approvals.saga.state import Run, Step
+from approvals.saga.terms import TRUSTED_SHARE_OF_WINDOW
 from approvals.saga.vocabulary import (
     STANDING,
     EscalationKind,
@@ -76,12 +77,22 @@ def conclude(
 ) -> None:
     """Settle the step on a final verdict."""
     step.outcome, step.observed_at = verdict, world.now
-    step.unconfirmed = False
+    step.unconfirmed = by.kind != "person" and may_have_doubled(world, step)
     step.provider_refused = verdict == Verdict.FAILED
     step.accepted = step.accepted or verdict != Verdict.FAILED
     if verdict == Verdict.SUCCEEDED:
         step.not_done = None
     settle(run, world, step, StepStatus(verdict), detail, by)
+
+
+def may_have_doubled(world: World, step: Step) -> bool:
+    """It was sent again on a person's word, with no key to tie that to the earlier request."""
+    if not (step.unconfirmed and step.attempts > step.tries > 0):
+        return False
+    window = world.action_of(step).terms.key_window
+    if window is None or step.earlier_keys or not (step.sent_at and step.key_first_used_at):
+        return True
+    return step.sent_at >= step.key_first_used_at + window * TRUSTED_SHARE_OF_WINDOW
 
 
 def apply_remedy(run: Run, world: World, remedy: Step) -> None:
@@ -99,7 +110,7 @@ def accept(run: Run, world: World, step: Step, by: Actor = SYSTEM) -> None:
     terms = world.action_of(step).terms
     stand_down(step)
     step.status, step.detail, step.accepted = StepStatus.ACCEPTED, "", True
-    step.in_doubt = step.unconfirmed = False
+    step.in_doubt, step.unconfirmed = False, may_have_doubled(world, step)
     step.verify_until = world.now + terms.verify_within
     run.record("step.accepted", step, by=by, identifiers=step.identifiers)
     escalations.close(run, world, EscalationKind.UNKNOWN_OUTCOME, step=step)

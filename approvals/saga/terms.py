@@ -9,6 +9,8 @@ from approvals.saga.values import JsonObject
 
 # A lease is the call's deadline plus this, for the commits on either side of the call.
 LEASE_MARGIN = timedelta(seconds=5)
+# Clocks differ and requests take time, so the end of a provider's key window is not relied on.
+TRUSTED_SHARE_OF_WINDOW = 0.9
 
 
 @dataclass(frozen=True)

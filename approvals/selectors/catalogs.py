@@ -1,6 +1,7 @@
 """Stored catalogs and declarations, parsed. They never change, so each is parsed once."""
 
 import json
+import threading
 from functools import lru_cache
 
 from django.db.models import Max
@@ -13,6 +14,7 @@ from approvals.saga.actors import Actor
 
 # `current_version` as a column, which spares a query when it rides along with another.
 CURRENT_VERSION = RawSQL(f"SELECT max(number) FROM {models.CatalogVersion._meta.db_table}", ())
+_parsing = threading.Lock()
 
 
 def current_version() -> int | None:
@@ -29,7 +31,18 @@ def catalog_at(number: int | None) -> Catalog:
     if number is None:
         return EMPTY_CATALOG
     version = models.CatalogVersion.objects.get(number=number)
-    return parse_catalog(version.source, version.filename, connectors.KINDS)
+    return parsed(version.source, version.filename)
+
+
+def parsed(source: bytes | str, filename: str) -> Catalog:
+    # After an apply, every thread of a worker asks at once. One parses for all.
+    with _parsing:
+        return _parsed(source, filename)
+
+
+@lru_cache(maxsize=4)
+def _parsed(source: bytes | str, filename: str) -> Catalog:
+    return parse_catalog(source, filename, connectors.KINDS)
 
 
 @lru_cache(maxsize=1024)

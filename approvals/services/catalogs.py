@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from django.db import transaction
 
-from approvals import connectors, models
-from approvals.catalog import Catalog, CatalogAction, declared_action, difference, parse_catalog
+from approvals import models
+from approvals.catalog import Catalog, CatalogAction, declared_action, difference
 from approvals.saga.actors import Ability, Actor
 from approvals.saga.errors import Conflict, Forbidden
 from approvals.saga.values import JsonObject
@@ -26,7 +26,7 @@ class Proposal:
 
 
 def catalog_check(data: bytes | str, filename: str) -> Proposal:
-    catalog = parse_catalog(data, filename, connectors.KINDS)
+    catalog = catalogs.parsed(data, filename)
     version = catalogs.current_version()
     current = catalogs.catalog_at(version)
     is_current = version is not None and current.source == catalog.source

@@ -27,7 +27,7 @@ NOTICES = {
 }
 FIRST_TRY_AFTER = timedelta(seconds=5)
 LONGEST_GAP_BETWEEN_TRIES = timedelta(minutes=10)
-MOST_WOKEN_AT_ONCE = 1000  # The others have a time of their own to look again.
+MOST_WOKEN_AT_ONCE = 1000  # The sweeper finds the others.
 
 
 @transaction.atomic
@@ -106,7 +106,11 @@ def _lift(pause: models.Pause, by: Actor) -> list[UUID]:
     if not standing.update(lifted_at=timezone.now(), lifted_by=by.name):
         return []
     record_system_event(Notice.GUARD_LIFTED, by, pause=pause.id, subject=pause.subject)
-    return _blocked_runs(Q(blocker__in=[Blocker.PAUSE, Blocker.CONNECTION]), MOST_WOKEN_AT_ONCE)
+    held = Q(blocker__in=[Blocker.PAUSE, Blocker.CONNECTION])
+    waiting = models.Run.objects.filter(id__in=models.Step.objects.filter(held).values("run"))
+    free = waiting.select_for_update(skip_locked=True, no_key=True).values_list("id", flat=True)
+    models.Run.objects.filter(id__in=list(free)).update(due_at=timezone.now())
+    return _blocked_runs(held, MOST_WOKEN_AT_ONCE)
 
 
 def _use_try(held: models.Pause, now: datetime) -> None:

@@ -11,7 +11,7 @@ from approvals.saga.values import Json, leaves
 from approvals.selectors.catalogs import pinned_action
 
 MOST_TERMS_PER_VALUE = 200
-SOURCES = ("identifiers", "idempotency_key", "intent", "title", "recipients")
+SOURCES = ("identifiers", "earlier_identifiers", "idempotency_key", "intent", "title", "recipients")
 
 
 def new_rows(
@@ -38,7 +38,7 @@ def new_rows(
 def _terms_of(step: Step) -> set[str]:
     # The first key is the step's id, which needs no term.
     later_key = step.idempotency_key if step.earlier_keys else None
-    terms = _terms(step.identifiers, later_key)
+    terms = _terms(step.identifiers, step.earlier_identifiers, later_key)
     if step.intent:
         identity = pinned_action(step).terms.identity
         hidden = _terms([step.args.get(name) for name in step.sensitive])

@@ -19,8 +19,8 @@ from approvals.selectors import catalogs, guards
 from approvals.selectors.volume import unusual_volume
 from approvals.services import locks
 
-# Lifting a pause wakes its runs. This is for when that wake-up is lost.
-PAUSE_RECHECK = timedelta(seconds=15)
+# Lifting a pause makes its runs due. This is for one that was being changed at that moment.
+SHORTEST_PAUSE_RECHECK, LONGEST_PAUSE_RECHECK = timedelta(seconds=15), timedelta(minutes=10)
 
 Admits = Callable[[str, UUID], bool]
 
@@ -113,7 +113,8 @@ class DatabaseWorld:
     def obstacle(self, run: Run, step: Step, terms: Terms) -> Obstacle | None:
         if pause := self.pause_over(step, models.Pause.Kind.MANUAL):
             why = f"{pause.created_by} has paused {pause.subject}. {pause.note}".strip()
-            return Obstacle(Blocker.PAUSE, why, self.now + PAUSE_RECHECK)
+            gap = min((self.now - pause.created_at) / 2, LONGEST_PAUSE_RECHECK)
+            return Obstacle(Blocker.PAUSE, why, self.now + max(gap, SHORTEST_PAUSE_RECHECK))
         held = self.pause_over(step, models.Pause.Kind.UNAUTHORIZED)
         if held and held.next_try_at and not _try_is_due(held, self.now):
             return Obstacle(Blocker.CONNECTION, held.note, held.next_try_at)

@@ -13,7 +13,7 @@ from approvals.catalog import CatalogAction
 from approvals.saga.readings import Reading, Verdict
 from approvals.saga.state import scope_of
 from approvals.saga.values import JsonObject
-from approvals.saga.vocabulary import ProbeKind
+from approvals.saga.vocabulary import STANDING, ProbeKind
 from approvals.saga.work import Checks, Result, Send
 from approvals.selectors.catalogs import catalog_at, pinned_action
 from approvals.services.work import Assignment
@@ -49,6 +49,8 @@ def _prepare(assignment: Assignment) -> Callable[[], Result]:
     action, scope = pinned_action(step), scope_of(run, step)
     if isinstance(work, Send):
         return partial(_send, action, scope, work)
+    if step.unconfirmed and step.status in STANDING and action.terms.has_lookup:
+        scope = {**scope, "identifiers": {}}  # It is the earlier request that is looked for.
     keys = [step.idempotency_key, *reversed(step.earlier_keys)]
     probes: dict[ProbeKind, Callable[[], Result]] = {
         ProbeKind.OBSERVE: lambda: connectors.observe(action, scope, keys),

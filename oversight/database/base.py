@@ -10,6 +10,12 @@ TRUSTED_FOR_SECONDS = 0.1
 
 
 class DatabaseWrapper(base.DatabaseWrapper):
+    def _configure_connection(self, connection: Any) -> bool:
+        # Compiling a query takes longer than any of ours runs.
+        connection.execute("SET jit = off")
+        super()._configure_connection(connection)  # type: ignore[misc]
+        return True
+
     def get_new_connection(self, conn_params: dict[str, Any]) -> Any:
         connection = super().get_new_connection(conn_params)
         pool = self.pool  # type: ignore[attr-defined]

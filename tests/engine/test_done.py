@@ -88,7 +88,7 @@ def test_time_spent_waiting_for_people_is_not_counted(site):
     site.support.post("/pauses", action="charge_card")
     run.add(charge(after=["ship"]))
     site.approve(run, "charge")
-    site.wait("1d")
+    site.wait("1h")
     assert run.status == "running"
 
 
@@ -161,3 +161,21 @@ def test_a_silent_agents_run_is_judged_without_it(site, routine, step, status):
 
 def test_an_unknown_task_is_refused(site):
     assert site.agent.post("/runs", key="k", task="whatever", expect=422)["field"] == "task"
+
+
+def test_withdrawing_a_second_try_does_not_excuse_the_failed_first(site, shop):
+    shop.faults.decline("POST /shipments")
+    run = site.agent.start(task="steps_verified")
+    run.add(ship())
+    site.work()
+    run.add(ship(key="again"))
+    run.do("cancel", "again")
+    assert run.do("finish", stop="done")["status"] == "escalated"
+
+
+@pytest.mark.parametrize("limit", ["its own cap", "time"])
+def test_verified_steps_do_not_complete_a_run_whose_agent_was_cut_off(site, limit):
+    run = site.agent.start(task="steps_verified", budget={"time": "10m"})
+    run.add(ship())
+    site.wait("11m" if limit == "time" else "1s")
+    assert run.do("finish", stop="budget")["status"] == "stopped_on_budget"

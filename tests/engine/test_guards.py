@@ -84,7 +84,7 @@ def test_a_pause_holds_what_it_names_until_a_manager_lifts_it(site, shop, approv
     assert "Incident" in run.step("refund")["message"]
     site.operator.call("DELETE", f"/pauses/{pause['id']}", expect=403)
     site.manager.call("DELETE", f"/pauses/{pause['id']}")
-    site.look(run.id)
+    site.work()
     assert run.status == "completed"
 
 

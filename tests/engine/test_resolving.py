@@ -86,8 +86,42 @@ def test_a_retry_keeps_the_key_and_passes_the_gate_again(site, shop, unknown_pay
     assert site.operator.on(run).do("edit", "payout", **edit, expect=409)["code"] == "already_sent"
 
     site.approve(run, "payout")
-    assert (run.status, run.remaining) == ("completed", {})
+    assert (run.status, run.remaining) == ("completed", {"payout": "unconfirmed"})
     assert [effect["ref"] for effect in shop.effects("payouts")] == [key]
+
+    # Without keys, the retry's success says nothing about the first request.
+    land(shop, run)
+    site.wait("1m")
+    assert run.escalations == [("reversed", "payout")]
+    assert [one["id"] for one in site.support.get("/runs", q="po_2")["items"]] == [run.id]
+    run.do("resolve", "payout", outcome="succeeded", note="The bank returned the second one.")
+    site.wait("1h")
+    assert (run.status, run.remaining) == ("completed", {})
+
+
+def test_a_retry_that_its_key_covers_leaves_no_doubt(site, shop, routine):
+    routine(charge_card=BLIND | {"retry": {"attempts": 1}})
+    shop.faults.drop("POST /charges", committed=True)
+    run = site.support.on(site.agent.start(charge()))
+    site.wait("2m")
+    run.do("resolve", "charge", **NOT_THERE, retry=True)
+    site.work()
+    assert (run.status, run.remaining, len(shop.effects("charges"))) == ("completed", {}, 1)
+
+
+def test_an_identifier_that_an_undo_needs_can_be_added_later(site, shop, routine):
+    routine(charge_card=BLIND | {"idempotency": None})
+    shop.faults.drop("POST /charges", committed=True)
+    run = site.support.on(site.agent.start(charge()))
+    site.work()
+    seen = {"outcome": "succeeded", "note": "It is in the dashboard."}
+    run.do("resolve", "charge", **seen)
+    run.do("compensate")
+    run.do("resolve", "charge", **seen, identifiers={"charge_id": "ch_1"})
+    run.do("resolve", "charge", **seen, identifiers={"charge_id": "ch_2"}, expect=409)
+    run.do("retry", "undo:charge")
+    site.work()
+    assert (run.status, len(shop.effects("refunds"))) == ("compensated", 1)
 
 
 def test_a_retry_looks_before_it_sends(site, shop, unknown_payout):

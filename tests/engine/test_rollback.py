@@ -235,8 +235,54 @@ def test_one_step_of_an_ended_run_can_be_undone(site, shop, fulfilled):
     fulfilled.do("undo", "charge")
     assert fulfilled.status == "compensating"
     site.work()
-    assert (fulfilled.status, fulfilled.steps["charge"]) == ("completed", "compensated")
-    assert undos_sent(shop) == [UNDOS[0]]
+    assert (fulfilled.steps["charge"], undos_sent(shop)) == ("compensated", [UNDOS[0]])
+    assert fulfilled.escalations == [("not_done", None)]
+
+
+def test_a_completed_run_stays_so_if_its_checks_still_pass_after_an_undo(site, routine):
+    steps = [ship(), charge("7")]
+    run = site.agent.start(*steps, task="fulfil_order", input={"order_id": "1042"})
+    site.work()
+    site.support.on(run).do("undo", "charge")
+    site.work()
+    assert (run.status, run.steps["charge"]) == ("completed", "compensated")
+
+
+def test_an_effect_that_turns_up_after_the_rollback_is_undone_too(site, shop, routine):
+    routine(charge_card={"idempotency": None})
+    shop.faults.answer("POST /charges", 504)
+    run = site.support.on(site.agent.start(charge()))
+    site.work()
+    assert run.do("compensate")["status"] == "compensated"
+    late = {"ref": run.step("charge")["idempotency_key"], "order_id": "1042", "amount": 8400}
+    shop.books.add("charges", late | {"currency": "USD"})
+    site.wait("1m")
+    assert (run.status, run.remaining, len(shop.effects("refunds"))) == ("compensated", {}, 1)
+
+
+@pytest.mark.parametrize("asked_as", ["undo", "step"])
+@pytest.mark.parametrize("order", ["undo", "compensate"])
+def test_a_persons_undo_takes_over_the_one_that_the_agent_asked_for(site, shop, asked_as, order):
+    run = site.agent.start()
+    run.add(charge())
+    site.approve(run, "charge")
+    run.do("undo", "charge") if asked_as == "undo" else run.add(refund_of("ch_1"))
+    site.support.on(run).do(order, "charge" if order == "undo" else None)
+    run.do("cancel", "undo:charge", expect=403)
+    site.work()
+    assert (run.steps["charge"], len(shop.effects("refunds"))) == ("compensated", 1)
+
+
+def test_an_automatic_undo_of_what_an_agent_only_reported_is_gated(site, shop):
+    refund = {"action": "refund_card", "args": {"charge_id": "${identifiers.charge_id}"}}
+    site.apply(print_label={"effect": "compensable", "undo": refund})
+    site.approve(site.add_agent("other").start(charge("someone else's")), "charge")
+    shop.faults.decline("POST /shipments")
+    run = site.agent.start(label(), ship())
+    run.do("claim", "label", claim_id="c")
+    run.do("report", "label", claim_id="c", outcome="succeeded", identifiers={"charge_id": "ch_1"})
+    site.work()
+    assert (run.steps["undo:label"], undos_sent(shop)) == ("needs_approval", [])
 
 
 def test_undos_count_against_no_budget(site, shop):

@@ -110,7 +110,7 @@ class Installation:
         self.manager = self.add_person("mia", "manager")
 
     def apply(self, **changes):
-        source = json.dumps(shop_catalog(self.shop, **changes), indent=1)
+        source = json.dumps(shop_catalog(self.shop, **changes), indent=1) + "\n"
         return catalog_apply(access.COMMAND_LINE, source, "catalog.yaml")
 
     def add_agent(self, name, **limits):

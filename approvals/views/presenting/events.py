@@ -27,6 +27,8 @@ SENTENCES = {
     "run.ended": "The run ended: {status}",
     "step.added": "{by} added a step",
     "step.replayed": "{by} asked again and got the same step back",
+    "step.taken_over": "Took over the undo that the agent had asked for",
+    "run.checks_outdated": "A step was undone, so the checks are run again",
     "step.adopted": "An existing step was taken as the {purpose}",
     "step.recalled": "Taken back to wait for its turn",
     "step.cleared": "Cleared to be sent",
