@@ -27,13 +27,18 @@ def every_page(visitor):
     return seen
 
 
-@pytest.mark.parametrize("written", [SECRET, {"env": "SHOP_TOKEN"}], ids=["literal", "env"])
-def test_a_secret_that_the_provider_echoes_appears_nowhere(shop, monkeypatch, request, written):
+@pytest.fixture
+def shop(shop, monkeypatch):
+    """Set up before the web server starts, which inherits the environment."""
     shop.token = SECRET
-    for name, value in {"SHOP_TOKEN": SECRET, "OVERSIGHT_LOG_LEVEL": "debug"}.items():
-        monkeypatch.setenv(name, value)
+    monkeypatch.setenv("SHOP_TOKEN", SECRET)
+    monkeypatch.setenv("OVERSIGHT_LOG_LEVEL", "debug")
     monkeypatch.setenv("OVERSIGHT_METRICS_TOKEN", "scraper")
-    live = request.getfixturevalue("live")
+    return shop
+
+
+@pytest.mark.parametrize("written", [SECRET, {"env": "SHOP_TOKEN"}], ids=["literal", "env"])
+def test_a_secret_that_the_provider_echoes_appears_nowhere(live, shop, written):
     echo = {"id": f"ch_{SECRET}", SECRET: [SECRET], "error": {"message": f"Bad Bearer {SECRET}"}}
     shop.faults.answer("POST /charges", 200, body={**echo, "status": "settled"})
     shop.faults.answer("POST /refunds", 400, body={**echo, "status": SECRET})
