@@ -2,6 +2,8 @@
 # naming an interpreter that has the pinned requirements in FILE.
 
 root=$(CDPATH='' cd -- "$(dirname -- "$script")/.." && pwd)
+# uv installs no bytecode. If Python may not keep any either, every start compiles Django anew.
+unset PYTHONDONTWRITEBYTECODE
 
 fail() {
     echo "$@" >&2

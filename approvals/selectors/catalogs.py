@@ -62,11 +62,6 @@ def pinned_action(step: state.Step | models.Step) -> CatalogAction:
     return catalog_at(step.catalog_version_id).actions[step.action]
 
 
-def has_definition(step: state.Step | models.Step) -> bool:
-    """False only for an undo or a completion that could not be made."""
-    return step.declaration_id is not None or step.catalog_version_id is not None
-
-
 def actions_open_to(actor: Actor) -> list[CatalogAction]:
     actions = dict(current_catalog().actions)
     if actor.is_agent:

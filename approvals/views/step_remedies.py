@@ -15,7 +15,6 @@ from approvals.saga.actors import Ability, Actor
 from approvals.saga.readings import Verdict
 from approvals.saga.remedies import in_transit_until
 from approvals.saga.state import Run, Step
-from approvals.selectors.catalogs import has_definition
 from approvals.services import previews, steps
 from approvals.views.confirming import confirm, typed_into
 from approvals.views.pages import page, way_back
@@ -76,7 +75,7 @@ def remedy(request: HttpRequest, person: Actor, run_id: str, key: str, name: str
 def resolve(request: HttpRequest, person: Actor, run_id: str, key: str) -> HttpResponse:
     person.require(Ability.REMEDY)
     step = shown_step(person, run_id, key)
-    if not has_definition(step.state):
+    if not step.state.defined:
         return redirect(step.url)
     form = ResolveForm(typed_into(request), step.run.state, step.state)
     until = in_transit_until(step.state)

@@ -12,7 +12,7 @@ from approvals.saga.steps import step_id
 from approvals.saga.values import Json, JsonObject, canonical, leaves
 from approvals.saga.vocabulary import Purpose, StepStatus
 from approvals.saga.voting import APPROVE, EDIT
-from approvals.selectors.catalogs import has_definition, pinned_action
+from approvals.selectors.catalogs import pinned_action
 from approvals.selectors.masking import step_as_seen_by
 from approvals.services.previews import request_of
 from approvals.templatetags.text import count_hidden
@@ -48,7 +48,7 @@ class ShownStep:
 
     @cached_property
     def action(self) -> CatalogAction | None:
-        return pinned_action(self.state) if has_definition(self.state) else None
+        return pinned_action(self.state) if self.state.defined else None
 
     @cached_property
     def offers(self) -> dict[str, Offer]:
