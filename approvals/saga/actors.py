@@ -52,7 +52,7 @@ class Actor:
             return
         if self.is_agent:
             raise Forbidden("Only a person can do this, not an agent key.", code="people_only")
-        roles = " or ".join(ROLES_ABLE_TO[ability])
+        roles = " or ".join(", ".join(ROLES_ABLE_TO[ability]).rsplit(", ", 1))
         raise Forbidden(f"This needs the role {roles}.", code="role_required")
 
     def require_agent(self) -> None:

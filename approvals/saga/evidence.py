@@ -25,6 +25,7 @@ from approvals.saga.vocabulary import (
     ProbeKind,
     Purpose,
     StepStatus,
+    in_words,
 )
 from approvals.saga.work import Probe
 from approvals.saga.world import World
@@ -127,7 +128,7 @@ def _weigh_against_outcome(run: Run, world: World, step: Step, reading: Reading)
             run.record("step.confirmed", step, detail=OBSERVATIONS[verdict])
     elif differs and verdict != step.dismissed:
         absorb(step, reading, keep_result=step.by_agent)
-        why = f"This step was {step.status}. {OBSERVATIONS[verdict]} {reading.detail}".strip()
+        why = f"It was thought that this step {in_words(step.status)}. {OBSERVATIONS[verdict]}"
         contradict(run, world, step, verdict, why)
 
 

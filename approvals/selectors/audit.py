@@ -6,12 +6,13 @@ from datetime import datetime
 from decimal import Decimal
 from uuid import UUID
 
-from django.db.models import F, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery
+from django.db.models.lookups import Exact
 
 from approvals import models
 from approvals.saga.actors import Actor
 from approvals.saga.values import JsonObject
-from approvals.saga.vocabulary import STANDING, Notice, StepStatus
+from approvals.saga.vocabulary import STANDING, Notice, Purpose, StepStatus
 from approvals.saga.voting import APPROVE
 from approvals.selectors import lists
 from approvals.selectors.masking import hiders
@@ -72,6 +73,12 @@ class Entry:
         return [vote.by for vote in step.votes if vote.decision == APPROVE] if step else []
 
     @property
+    def is_outdated(self) -> bool:
+        """Its step has settled otherwise since, or has been reopened."""
+        step, settled = self.event.step, self.event.kind == Notice.STEP_SETTLED
+        return bool(step and settled and self.payload and self.payload["status"] != step.status)
+
+    @property
     def went_unasked(self) -> bool:
         step = self.event.step
         return step is not None and step.cleared_at is not None and not step.votes
@@ -86,15 +93,27 @@ def events(person: Actor, search: Search) -> QuerySet[models.Event]:
     if search.q.strip():
         found = found.filter(run__in=lists.runs(person, q=search.q))
     if search.actor:
-        found = found.filter(actor__iexact=search.actor)
+        named = Q(actor__iexact=search.actor)
+        if search.topic == "effects":  # Oversight is the actor of those, so ask who approved.
+            named |= Q(step__votes__contains=[{"by": search.actor, "decision": APPROVE}])
+        found = found.filter(named)
     if search.action or search.currency or search.over is not None:
         found = found.filter(step__in=_steps(search))
     own = [field.name for field in models.Event._meta.fields]
     shown = [f"step__{name}" for name in STEP_COLUMNS]
+    undone = _undone_by("step__")
+    found = found.annotate(
+        undone_amount=Subquery(undone.values("amount")),
+        undone_currency=Subquery(undone.values("currency")),
+    )
     return found.select_related("run").only(*own, *shown, "run__title")
 
 
 def entries(person: Actor, found: Sequence[models.Event]) -> list[Entry]:
+    for event in found:
+        amount, currency = vars(event).get("undone_amount"), vars(event).get("undone_currency")
+        if event.step and event.step.amount is None and amount is not None:
+            event.step.amount, event.step.currency = amount, str(currency)
     hide_in = hiders(person, (event.run_id for event in found))
     return [
         Entry(
@@ -112,8 +131,22 @@ def entries(person: Actor, found: Sequence[models.Event]) -> list[Entry]:
 
 
 def _steps(search: Search) -> QuerySet[models.Step]:
+    """A refund that names only its charge counts with that charge's amount."""
     steps = models.Step.objects.filter(action__icontains=search.action)
+    if not search.currency and search.over is None:
+        return steps
+    undoing = steps.filter(Exists(_for_amount(_undone_by(""), search)), amount=None)
+    return _for_amount(steps, search) | undoing
+
+
+def _for_amount(steps: QuerySet[models.Step], search: Search) -> QuerySet[models.Step]:
     if search.currency:
         steps = steps.filter(currency=search.currency.upper())
     least = None if search.over is None else search.over + LESS_THAN_ANY_MINOR_UNIT
     return within_amounts(steps, least, None)
+
+
+def _undone_by(path: str) -> QuerySet[models.Step]:
+    """The step that the outer query's step undoes."""
+    is_undo = Exact(OuterRef(f"{path}purpose"), Purpose.UNDO)
+    return models.Step.objects.filter(is_undo, run=OuterRef("run"), key=OuterRef(f"{path}target"))

@@ -15,13 +15,19 @@ MOST_MATCHES_READ = 2000
 HAS_TRIGRAM = re.compile(r"[^\W_]{3}|[^\W_][\W_]+[^\W_]")
 
 
+def wanted_text(q: str) -> str:
+    """Without the punctuation that comes along when `#1073.` is pasted from a ticket."""
+    text = models.SearchTerm.fold(q)
+    return text.strip("#.,;:()<>\"' ") or text
+
+
 def matching(q: str, *, whole_words: bool = False) -> Q:
     """A filter for runs that are then read newest first, a page at a time.
 
     The matches of a rare word come from the index. For a common word it is quicker to go through
     the runs until the page is full.
     """
-    text, terms = models.SearchTerm.fold(q), models.SearchTerm.objects.all()
+    text, terms = wanted_text(q), models.SearchTerm.objects.all()
     with suppress(ValueError):
         # A run's id, or a step's idempotency key.
         by_id = models.Step.objects.filter(id=UUID(text)).values_list("run", flat=True)

@@ -12,7 +12,7 @@ from approvals.saga.actors import Actor
 from approvals.saga.values import canonical
 from approvals.selectors import history, lists
 from approvals.selectors.paging import paginate
-from approvals.selectors.searching import matching
+from approvals.selectors.searching import matching, wanted_text
 from approvals.views.pages import page
 from approvals.views.polling import quiet
 from approvals.views.presenting.runs import ShownRun
@@ -33,7 +33,7 @@ class Entry:
 @page
 @quiet
 def search(request: HttpRequest, person: Actor) -> HttpResponse:
-    q = models.SearchTerm.fold(request.GET.get("q", "").replace("\0", " "))
+    q = wanted_text(request.GET.get("q", "").replace("\0", " "))
     here = request.get_full_path()
     context: dict[str, Any] = {"q": q, "back": here, "return_to": here}
     # Order 1042 must not bring up order 11042, so parts of words count only when nothing else does.

@@ -114,7 +114,9 @@ def test_a_list_pages_through_everything_once(site, path):
     assert len(paged) >= 5
 
 
-@pytest.mark.parametrize("q", ["bücher", "ORD-77", "CH_1", "Ada@Example", "cust_9", "7"])
+@pytest.mark.parametrize(
+    "q", ["bücher", "ORD-77", "CH_1", "Ada@Example", "cust_9", "7", "#ord-77."]
+)
 def test_search_finds_titles_identity_identifiers_recipients_and_input(site, q):
     wanted = site.agent.start(
         charge("ord-77"), email("7"), title="Bücher", input={"customer": {"id": "cust_9"}}

@@ -5,13 +5,14 @@ import re
 import subprocess
 import sys
 from datetime import UTC, datetime
+from decimal import Decimal
 
 import httpx
 import pytest
 from django.conf import settings
 
 from approvals import models
-from approvals.selectors import audit_export
+from approvals.selectors import audit, audit_export
 from oversight.paths import CHECKOUT
 from tests.pages.visitors import Visitor
 from tests.support.catalogs import ALLOW_ALL, charge, payout, refund
@@ -154,3 +155,20 @@ def test_a_real_server_streams_the_export(live):
     assert len(reply.text.splitlines()) == models.Event.objects.count()
     # Django warns when it has to read a stream whole.
     assert "Warning" not in live.web.log
+
+
+def test_a_refund_that_undid_a_charge_counts_with_that_charges_amount(site):
+    for order, amount in (("small", 100), ("large", 60000)):
+        run = site.agent.start(charge(order, amount))
+        site.approve(run, "charge")
+        site.support.on(run).do("compensate")
+    site.work()
+    person = models.User.objects.get(username=site.manager.name).as_actor()
+    search = audit.Search(topic="effects", action="refund", over=Decimal(500))
+    (entry,) = audit.entries(person, list(audit.events(person, search)))
+    assert (entry.event.step.key, entry.event.step.amount) == ("undo:charge", 60000)
+
+    approved = audit.entries(
+        person, list(audit.events(person, audit.Search("effects", actor="olga")))
+    )
+    assert [(one.event.step.key, one.is_outdated) for one in approved] == [("charge", True)] * 2

@@ -65,6 +65,8 @@ SENTENCES = {
     "agent.added": "{by} added the agent {agent}",
     "user.added": "{by} added the person {user}",
     "user.password_set": "{by} set the password of {user}",
+    "user.link_issued": "{by} made a sign-in link for {user}",
+    "key.rotated": "{by} rotated the key of {agent}",
     "key.issued": "{by} issued a key to {agent}{user}",
     "catalog.applied": "{by} applied version {version} of the catalog",
     "action.declared": "{by} declared the action {action}",
