@@ -40,7 +40,7 @@ def parsed(source: bytes | str, filename: str) -> Catalog:
         return _parsed(source, filename)
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=8)
 def _parsed(source: bytes | str, filename: str) -> Catalog:
     return parse_catalog(source, filename, connectors.KINDS)
 

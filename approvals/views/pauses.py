@@ -3,7 +3,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from approvals.forms.pauses import PauseForm
-from approvals.saga.actors import Actor
+from approvals.saga.actors import Ability, Actor
 from approvals.selectors.pauses import lately_lifted_pauses, pauses_with_steps_held
 from approvals.services.guards import pause_lift, pause_set
 from approvals.views.pages import page
@@ -13,6 +13,8 @@ from approvals.views.sessions import take_draft
 @page
 def pauses(request: HttpRequest, person: Actor) -> HttpResponse:
     posted = request.method == "POST"
+    if posted:
+        person.require(Ability.REMEDY)
     form = PauseForm(request.POST if posted else take_draft(request, request.path))
     if posted and form.is_valid():
         pause, is_new = pause_set(person, note=form.cleaned_data["note"], **form.scope)

@@ -1,5 +1,3 @@
-import re
-
 import pytest
 from django.db import connection, transaction
 from django.test.utils import CaptureQueriesContext
@@ -189,6 +187,6 @@ def test_a_change_that_matches_no_entry_costs_no_query(site, post):
     olga = person("olga")
     with CaptureQueriesContext(connection) as captured:
         step_decide(olga, run.id, "charge", "approve", 1)
-    tables = [re.search(r'"approvals_(\w+)"', one["sql"]) for one in captured]
-    assert {table[1] for table in tables if table} == {"run", "step", "decision", "event"}
+    statements = [one["sql"] for one in captured if "approvals_" in one["sql"]]
+    assert len(statements) == 2  # One loads the run, and one stores it.
     assert log() == []

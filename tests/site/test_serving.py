@@ -27,7 +27,7 @@ def test_serve_replaces_whatever_dies_and_ctrl_c_leaves_nothing(standalone, data
     assert f"ready at {serve.url}\n" in serve.stdout
     assert stat.S_IMODE((data_dir / "secret-key").stat().st_mode) == 0o600
     assert list(children(serve)) == ["web", "worker 1"]
-    serve.wait_for_log("Working with 32 threads")
+    serve.wait_for_log("Working with 128 threads")
 
     first = everything(serve, data_dir)
     assert standalone.run("migrate").returncode == 0

@@ -8,6 +8,7 @@ import json
 from contextlib import suppress
 from datetime import timedelta
 from itertools import count
+from types import SimpleNamespace
 
 import httpx
 import pytest
@@ -27,6 +28,8 @@ from approvals.workers.calls import perform
 from tests.support.catalogs import shop_catalog
 from tests.support.processes import PATIENCE_SECONDS, wait_for
 
+# With no address in it, the same catalog serves many tests and is parsed once.
+FROM_ENVIRONMENT = SimpleNamespace(url={"env": "SHOP_URL"}, smtp_port={"env": "SHOP_SMTP_PORT"})
 PASSWORD = "correct horse battery"
 
 
@@ -110,7 +113,7 @@ class Installation:
         self.manager = self.add_person("mia", "manager")
 
     def apply(self, **changes):
-        source = json.dumps(shop_catalog(self.shop, **changes), indent=1) + "\n"
+        source = json.dumps(shop_catalog(FROM_ENVIRONMENT, **changes), indent=1) + "\n"
         return catalog_apply(access.COMMAND_LINE, source, "catalog.yaml")
 
     def add_agent(self, name, **limits):

@@ -9,4 +9,6 @@ def shop(monkeypatch):
     with Shop() as running:
         monkeypatch.setenv("SHOP_TOKEN", running.token)
         monkeypatch.setenv("SHOP_CALLBACK_SECRET", running.callback_secret)
+        monkeypatch.setenv("SHOP_URL", running.url)
+        monkeypatch.setenv("SHOP_SMTP_PORT", str(running.smtp_port))
         yield running
