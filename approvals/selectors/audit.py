@@ -148,5 +148,5 @@ def _for_amount(steps: QuerySet[models.Step], search: Search) -> QuerySet[models
 
 def _undone_by(path: str) -> QuerySet[models.Step]:
     """The step that the outer query's step undoes."""
-    is_undo = Exact(OuterRef(f"{path}purpose"), Purpose.UNDO)
+    is_undo: Exact[str] = Exact(OuterRef(f"{path}purpose"), Purpose.UNDO)
     return models.Step.objects.filter(is_undo, run=OuterRef("run"), key=OuterRef(f"{path}target"))
