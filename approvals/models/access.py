@@ -66,14 +66,6 @@ class Agent(models.Model):
     def __str__(self) -> str:
         return self.name
 
-    def as_actor(self) -> Actor:
-        return Actor(
-            "agent",
-            self.name,
-            actions=None if self.actions is None else frozenset(self.actions),
-            tasks=None if self.tasks is None else frozenset(self.tasks),
-        )
-
 
 class ApiKey(models.Model):
     """An agent's key or a person's token. Only its digest is kept."""

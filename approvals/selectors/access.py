@@ -48,9 +48,12 @@ def valid_key(secret: str) -> ValidKey | None:
     )
 
 
+def active_people() -> list[Actor]:
+    return [user.as_actor() for user in models.User.objects.filter(is_active=True).order_by("id")]
+
+
 def deciders() -> list[Actor]:
-    people = (user.as_actor() for user in models.User.objects.filter(is_active=True))
-    return [person for person in people if person.can(Ability.DECIDE)]
+    return [person for person in active_people() if person.can(Ability.DECIDE)]
 
 
 def possible_approvers(

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from approvals import models
 from approvals.catalog.addresses import is_address
 from approvals.catalog.policy import Audience
 from approvals.saga.actors import Ability, Actor
@@ -31,10 +30,6 @@ class Topic:
     step: Step | None = None
     escalation: Escalation | None = None
     new_group: str = ""  # of a hand-over
-
-
-def active_people() -> list[Actor]:
-    return [user.as_actor() for user in models.User.objects.filter(is_active=True).order_by("id")]
 
 
 def addresses_of(audience: Audience, topic: Topic, people: list[Actor]) -> list[str]:

@@ -6,7 +6,8 @@ from approvals.catalog import Catalog
 from approvals.catalog.policy import Rule
 from approvals.saga.actors import Ability, Actor
 from approvals.saga.vocabulary import Notice
-from approvals.selectors.audiences import Topic, active_people, addresses_of, in_words
+from approvals.selectors.access import active_people
+from approvals.selectors.audiences import Topic, addresses_of, in_words
 
 
 def staffing_warnings(catalog: Catalog) -> list[str]:

@@ -15,7 +15,8 @@ from approvals.saga.journal import Entry
 from approvals.saga.state import Hold, Run, Step
 from approvals.saga.values import JsonObject
 from approvals.saga.vocabulary import Notice, StepStatus
-from approvals.selectors.audiences import Topic, active_people, addresses_of, in_words
+from approvals.selectors.access import active_people
+from approvals.selectors.audiences import Topic, addresses_of, in_words
 from approvals.selectors.news import news_about
 
 Status = models.Delivery.Status
