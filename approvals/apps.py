@@ -6,6 +6,6 @@ class ApprovalsConfig(AppConfig):
     name = "approvals"
 
     def ready(self) -> None:
-        from approvals.views.sessions import note_sign_in
+        from approvals.views.frame.sessions import note_sign_in
 
         user_logged_in.connect(note_sign_in)

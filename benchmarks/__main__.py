@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from benchmarks import chaos, long_runs, pages, providers_pace, repeats, sagas, soak
 from benchmarks.rig import Servers, servers
-from benchmarks.verdict import LONGEST_STANDSTILL_ALLOWED_SECONDS
+from benchmarks.verdict import MAX_STANDSTILL_ALLOWED_SECONDS
 
 
 def _chaos(running: Servers) -> None:
@@ -15,7 +15,7 @@ def _chaos(running: Servers) -> None:
         print(f"{name.replace('_', ' ')}: {round(value, 1) if isinstance(value, float) else value}")
     if verdict.broken_promises:
         sys.exit("A promise was broken.")
-    if verdict.longest_standstill_seconds > LONGEST_STANDSTILL_ALLOWED_SECONDS:
+    if verdict.longest_standstill_seconds > MAX_STANDSTILL_ALLOWED_SECONDS:
         sys.exit("A run stood still for longer than a lease and five seconds.")
 
 

@@ -14,7 +14,7 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 CLIENTS = 8
-LONGEST_IDLE_SECONDS = 60  # The servers close a connection soon after.
+MAX_IDLE_SECONDS = 60  # The servers close a connection soon after.
 UNREACHABLE = (OSError, HTTPException)
 
 
@@ -36,7 +36,7 @@ class Endpoint:
         if not hasattr(self._local, "connection"):
             self._local.connection = HTTPConnection("127.0.0.1", self.port, self._timeout)
         connection = self._local.connection
-        if time.monotonic() > getattr(self._local, "used_at", 0) + LONGEST_IDLE_SECONDS:
+        if time.monotonic() > getattr(self._local, "used_at", 0) + MAX_IDLE_SECONDS:
             connection.close()
         self._local.used_at = time.monotonic()
         content = None if body is None else json.dumps(body).encode()

@@ -19,7 +19,7 @@ from benchmarks.systems import Oversight
 from benchmarks.verdict import Evidence, Verdict, judge
 from oversight.embedded import Server
 
-MOST_UNDER_WAY = 150
+MAX_UNDER_WAY = 150
 FLAKY_SHARE = 0.01
 
 
@@ -35,7 +35,7 @@ class Traffic:
     def start_all(self) -> None:
         with ThreadPoolExecutor(4) as pool:
             for first in range(0, self.sagas, 50):
-                until(lambda: self._under_way() < MOST_UNDER_WAY, every=0.2)
+                until(lambda: self._under_way() < MAX_UNDER_WAY, every=0.2)
                 list(pool.map(self._start, range(first, min(first + 50, self.sagas))))
 
     def keep_deciding(self) -> None:

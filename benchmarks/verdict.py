@@ -9,7 +9,7 @@ from benchmarks.systems import Oversight
 
 GATED = ("charge", "payout")
 LEASE_SECONDS = 10
-LONGEST_STANDSTILL_ALLOWED_SECONDS = LEASE_SECONDS + 5
+MAX_STANDSTILL_ALLOWED_SECONDS = LEASE_SECONDS + 5
 LAPSED = "SELECT count(*) FROM approvals_attempt WHERE ended_at >= lease_until"
 # From each event of a run to its next, unless the run was waiting for a person or had ended.
 GAPS = """

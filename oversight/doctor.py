@@ -12,9 +12,9 @@ from django.utils import timezone
 from approvals import models
 from approvals.notifications.text import counted
 from approvals.selectors.catalogs import catalog_at, current_version
-from approvals.selectors.due import live_workers
-from approvals.selectors.guards import active_pauses
-from approvals.selectors.vitals import sweeper_lag_seconds
+from approvals.selectors.gate.other_runs import active_pauses
+from approvals.selectors.operations.due import live_workers
+from approvals.selectors.operations.metrics import sweeper_lag_seconds
 from oversight import environment
 from oversight.connections import connection_problems
 from oversight.database.backups import is_being_restored
@@ -26,7 +26,7 @@ from oversight.health import redis_answers
 # Leases have a margin of five seconds, which two hosts that err in opposite ways must share.
 MAX_CLOCK_SKEW_SECONDS = 2.0
 MAX_LAG_SECONDS = 60
-SHORTEST_SECRET_KEY = 50
+MIN_SECRET_KEY_CHARS = 50
 GUARDS_OF_THE_RECORD = """
     SELECT count(*) FROM pg_trigger
     WHERE tgrelid = %s::regclass AND starts_with(tgname, 'pgtrigger_never') AND tgenabled != 'D'
@@ -73,8 +73,8 @@ def examine_the_rest() -> Iterator[Finding]:
         yield Finding("ok", "Redis", "It answers.")
     else:
         yield Finding("FAIL", "Redis", "No answer, so workers are idle. Check REDIS_URL.")
-    if 0 < len(environment.text("OVERSIGHT_SECRET_KEY")) < SHORTEST_SECRET_KEY:
-        advice = f"Give OVERSIGHT_SECRET_KEY at least {SHORTEST_SECRET_KEY} random characters."
+    if 0 < len(environment.text("OVERSIGHT_SECRET_KEY")) < MIN_SECRET_KEY_CHARS:
+        advice = f"Give OVERSIGHT_SECRET_KEY at least {MIN_SECRET_KEY_CHARS} random characters."
         yield Finding("warn", "Secret key", advice)
     yield _address()
 

@@ -15,7 +15,7 @@ from oversight.errors import SetupError
 DEFAULT_HOST = "127.0.0.1"
 DEFAULT_PORT = 8000
 LOOPBACK_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
-LONGEST_RETENTION_DAYS = 365_000  # Dates do not reach much further back.
+MAX_RETENTION_DAYS = 365_000  # Dates do not reach much further back.
 
 
 def text(name: str) -> str:
@@ -48,7 +48,7 @@ def log_format() -> str:
 
 def retention_days() -> int | None:
     name = "OVERSIGHT_RETENTION_DAYS"
-    return min(count(name, 0), LONGEST_RETENTION_DAYS) if text(name) else None
+    return min(count(name, 0), MAX_RETENTION_DAYS) if text(name) else None
 
 
 def redis_url() -> str:

@@ -8,7 +8,7 @@ from django.http import HttpRequest, JsonResponse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from approvals.services.waking import queue_at
+from approvals.engine.waking import queue_at
 from oversight.database.backups import is_being_restored
 from oversight.database.direct import connect_directly
 from oversight.database.migrating import is_migrated

@@ -13,21 +13,24 @@ from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.exposition import choose_encoder
 from prometheus_client.registry import Collector
 
-from approvals.selectors.vitals import Vital, vitals
+from approvals.selectors.operations.metrics import Metric, current_metrics
 from oversight.health import redis_answers
 
 
-class Vitals(Collector):
+class Metrics(Collector):
     def collect(self) -> Iterator[GaugeMetricFamily]:
-        for vital in (*vitals(), Vital("redis_up", "Whether Redis answers", redis_answers())):
-            name = f"oversight_{vital.name}"
-            if isinstance(vital.value, dict):
-                family = GaugeMetricFamily(name, vital.meaning, labels=[vital.label])
-                for label, value in vital.value.items():
+        for metric in (
+            *current_metrics(),
+            Metric("redis_up", "Whether Redis answers", redis_answers()),
+        ):
+            name = f"oversight_{metric.name}"
+            if isinstance(metric.value, dict):
+                family = GaugeMetricFamily(name, metric.meaning, labels=[metric.label])
+                for label, value in metric.value.items():
                     family.add_metric([label], value)
                 yield family
             else:
-                yield GaugeMetricFamily(name, vital.meaning, value=vital.value)
+                yield GaugeMetricFamily(name, metric.meaning, value=metric.value)
 
 
 @require_safe
@@ -41,7 +44,7 @@ def metrics(request: HttpRequest) -> HttpResponse:
         response["WWW-Authenticate"] = "Bearer"
         return response
     registry = CollectorRegistry()
-    registry.register(Vitals())
+    registry.register(Metrics())
     encode, media_type = choose_encoder(request.headers.get("Accept", ""))
     try:
         return HttpResponse(encode(registry), content_type=media_type)

@@ -17,7 +17,7 @@ from oversight.database.migrating import is_migrated
 from oversight.embedded import Postgres, Redis, Server
 from oversight.errors import SetupError
 
-LONGEST_IDLE_TRANSACTION = "2min"  # Checking a plan of thousands of steps takes a while.
+MAX_IDLE_TRANSACTION = "2min"  # Checking a plan of thousands of steps takes a while.
 
 
 @contextmanager
@@ -62,7 +62,7 @@ def require_migrations() -> None:
 
 def limit_idle_transactions() -> None:
     """Whatever a frozen web process or worker has locked is let go in the end."""
-    DatabaseWrapper.idle_limit = LONGEST_IDLE_TRANSACTION
+    DatabaseWrapper.idle_limit = MAX_IDLE_TRANSACTION
     _disconnect()
 
 

@@ -25,7 +25,7 @@ if BASE_URL.startswith("https:"):
 # Browsers share cookies between ports, so Django's usual names would clash with other local sites.
 SESSION_COOKIE_NAME = "oversight_session"
 CSRF_COOKIE_NAME = "oversight_csrf"
-CSRF_FAILURE_VIEW = "approvals.views.errors.csrf_failure"
+CSRF_FAILURE_VIEW = "approvals.views.frame.errors.csrf_failure"
 
 DATA_UPLOAD_MAX_MEMORY_SIZE = environment.count("OVERSIGHT_MAX_BODY_BYTES", 4 * 2**20)
 MAX_REQUESTS_PER_MINUTE = environment.count("OVERSIGHT_MAX_REQUESTS_PER_MINUTE", 120_000)
@@ -60,7 +60,7 @@ INSTALLED_APPS = [
 
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
-    "approvals.views.security.content_security_policy",
+    "approvals.views.frame.security.content_security_policy",
     "oversight.middleware.KnownHostsMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -86,7 +86,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-                "approvals.views.shell.context",
+                "approvals.views.frame.shell.context",
                 "oversight.demo.notice.context",
             ],
             "builtins": [

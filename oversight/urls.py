@@ -11,5 +11,5 @@ urlpatterns = [
     path("", include("approvals.views.urls")),
 ]
 
-handler403 = "approvals.views.errors.forbidden"
-handler404 = "approvals.views.errors.not_found"
+handler403 = "approvals.views.frame.errors.forbidden"
+handler404 = "approvals.views.frame.errors.not_found"

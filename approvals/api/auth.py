@@ -4,9 +4,9 @@ from django.http import HttpRequest
 from ninja.security import HttpBearer
 
 from approvals.saga.actors import Ability, Actor
-from approvals.selectors.access import key_digest
-from approvals.services.access import key_use
-from approvals.services.allowances import throttle
+from approvals.selectors.access.callers import key_digest
+from approvals.services.access.accounts import key_use
+from approvals.services.runs.allowances import throttle
 
 
 class Request(HttpRequest):

@@ -6,9 +6,9 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
 from approvals.catalog.durations import parse_duration
-from approvals.saga.budget import BudgetRequest
+from approvals.saga.flow.budget import BudgetRequest
+from approvals.saga.intake.planning import RunRequest
 from approvals.saga.money import MAX_AMOUNT
-from approvals.saga.planning import RunRequest
 from approvals.saga.readings import Reading, Verdict
 from approvals.saga.steps import StepRequest
 from approvals.saga.vocabulary import OnFailure

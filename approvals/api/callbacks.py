@@ -4,7 +4,7 @@ from django.http import HttpRequest, HttpResponse
 from ninja import Router
 
 from approvals.api.replies import ReceiptOut, reply
-from approvals.services import callbacks
+from approvals.services.runs import callbacks
 
 router = Router(tags=["callbacks"])
 

@@ -5,16 +5,17 @@ from ninja import Query, Router
 
 from approvals.api import presenting, queries, replies
 from approvals.api.auth import AGENTS, READERS, Request
-from approvals.api.queries import MOST_PER_PAGE, Limit, Paging
+from approvals.api.queries import MAX_PER_PAGE, Limit, Paging
 from approvals.api.replies import Listing, reply
 from approvals.api.runs import router as runs_router
 from approvals.saga.vocabulary import StepStatus
-from approvals.selectors import access, lists, states
-from approvals.selectors.loading import whole_runs
-from approvals.selectors.masking import hiders
+from approvals.selectors.access import callers
+from approvals.selectors.overview.summary import summary
 from approvals.selectors.paging import paginate
-from approvals.selectors.summary import summary
-from approvals.services.feed import feed_read
+from approvals.selectors.privacy.masking import hiders
+from approvals.selectors.runs import lists, states
+from approvals.selectors.runs.snapshots import whole_runs
+from approvals.services.runs.feed import feed_read
 
 router = Router(tags=["lists"])
 
@@ -36,11 +37,11 @@ def list_approvals(
     """Soonest deadline first."""
     waiting = lists.approvals(request.auth, **dict(filters))
     page = paginate(waiting, lists.APPROVAL_ORDER, paging.cursor, paging.limit)
-    people = access.deciders()
+    people = callers.deciders()
     items = presenting.step_fields(page.items, request.auth)
     for item, row in zip(items, page.items, strict=True):
         item["run_title"] = row.run.title
-        item["no_approver"] = access.lacks_approvers(
+        item["no_approver"] = callers.lacks_approvers(
             row.holds, row.votes, row.run.requested_by, people
         )
     return reply(Listing[replies.ApprovalOut].model_validate({"items": items, "next": page.next}))
@@ -87,7 +88,7 @@ def list_events(
 
 @router.get("/runs/{run_id}/events", auth=READERS, response=Listing[replies.EventOut])
 def list_run_events(
-    request: Request, run_id: str, kind: str = "", cursor: str = "", limit: Limit = MOST_PER_PAGE
+    request: Request, run_id: str, kind: str = "", cursor: str = "", limit: Limit = MAX_PER_PAGE
 ) -> HttpResponse:
     """Oldest first."""
     found = lists.events(request.auth, run_id=states.existing_run_id(run_id), kind=kind)

@@ -9,17 +9,17 @@ from approvals.api import replies
 from approvals.catalog import CatalogAction
 from approvals.catalog.durations import format_duration
 from approvals.saga.actors import Actor
+from approvals.saga.approving.voting import EDIT, approvals_missing
 from approvals.saga.messages import message_for, requires_follow_up
 from approvals.saga.readings import Finding
 from approvals.saga.state import Escalation, Hold, Run, Step, Vote
 from approvals.saga.steps import step_id
 from approvals.saga.vocabulary import Purpose
-from approvals.saga.voting import EDIT, approvals_missing
-from approvals.selectors.addresses import run_url, step_url
-from approvals.selectors.decisions import decisions_on
-from approvals.selectors.masking import Hide, hider, hiders, step_as_seen_by
-from approvals.selectors.states import step_state
-from approvals.services.previews import PlannedStep
+from approvals.selectors.privacy.masking import Hide, hider, hiders, step_as_seen_by
+from approvals.selectors.runs.addresses import run_url, step_url
+from approvals.selectors.runs.decisions import decisions_on
+from approvals.selectors.runs.states import step_state
+from approvals.services.runs.previews import PlannedStep
 
 Fields = dict[str, Any]
 

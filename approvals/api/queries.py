@@ -1,4 +1,4 @@
-"""What callers put in the query of a list. Filters are named as `selectors.lists` names them."""
+"""Query parameters. Filters have the names of the arguments in `selectors.runs.lists`."""
 
 from typing import Annotated
 
@@ -8,8 +8,8 @@ from approvals.saga.money import MAX_AMOUNT
 from approvals.saga.vocabulary import EscalationKind, RunStatus
 from approvals.selectors.paging import PAGE_SIZE
 
-MOST_PER_PAGE = 200
-Limit = Annotated[int, Field(ge=1, le=MOST_PER_PAGE)]
+MAX_PER_PAGE = 200
+Limit = Annotated[int, Field(ge=1, le=MAX_PER_PAGE)]
 Amount = Annotated[int, Field(ge=0, le=MAX_AMOUNT, description="In minor units.")]
 
 

@@ -9,8 +9,8 @@ from approvals.api.presenting import dry_run_out, run_out
 from approvals.api.replies import DryRunOut, RunOut, reply
 from approvals.api.waiting import Wait, worth_waiting_on
 from approvals.saga.vocabulary import WORKING, Stop
-from approvals.selectors.states import read_run
-from approvals.services import previews, runs
+from approvals.selectors.runs.states import read_run
+from approvals.services.runs import lifecycle, previews
 
 router = Router(tags=["runs"])
 DONE, JUST_RESUME = bodies.FinishIn(), bodies.ResumeIn()
@@ -21,7 +21,7 @@ def start_run(request: Request, body: bodies.RunIn) -> HttpResponse:
     """201 for a new run, 200 for a replay or a dry run."""
     if body.dry_run:
         return reply(dry_run_out(*previews.dry_run(request.auth, body.request())))
-    run, created = runs.run_start(request.auth, body.request())
+    run, created = lifecycle.run_start(request.auth, body.request())
     return reply(run_out(run, request.auth), 201 if created else 200)
 
 
@@ -36,38 +36,38 @@ def get_run(request: Request, run_id: str, wait: Wait = 0) -> HttpResponse:
 @router.post("/runs/{run_id}/escalate", auth=AGENTS, response=RunOut)
 def escalate(request: Request, run_id: str, body: bodies.QuestionIn) -> HttpResponse:
     """Ask a person. The run halts until they answer."""
-    run = runs.run_ask(request.auth, run_id, body.reason, tuple(body.options), body.key)
+    run = lifecycle.run_ask(request.auth, run_id, body.reason, tuple(body.options), body.key)
     return reply(run_out(run, request.auth))
 
 
 @router.post("/runs/{run_id}/finish", auth=AGENTS, response=RunOut)
 def finish(request: Request, run_id: str, body: bodies.FinishIn = DONE) -> HttpResponse:
     """Say that no more steps will come. The task's checks decide how the run ends."""
-    return reply(run_out(runs.run_finish(request.auth, run_id, Stop(body.stop)), request.auth))
+    return reply(run_out(lifecycle.run_finish(request.auth, run_id, Stop(body.stop)), request.auth))
 
 
 @router.post("/runs/{run_id}/compensate", auth=SUPPORT, response=RunOut)
 def compensate(request: Request, run_id: str, body: bodies.NoteIn = bodies.NO_NOTE) -> HttpResponse:
-    return reply(run_out(runs.run_compensate(request.auth, run_id, body.note), request.auth))
+    return reply(run_out(lifecycle.run_compensate(request.auth, run_id, body.note), request.auth))
 
 
 @router.post("/runs/{run_id}/mark-done", auth=OPERATORS, response=RunOut)
 def mark_done(request: Request, run_id: str, body: bodies.NoteIn = bodies.NO_NOTE) -> HttpResponse:
-    return reply(run_out(runs.run_mark_done(request.auth, run_id, body.note), request.auth))
+    return reply(run_out(lifecycle.run_mark_done(request.auth, run_id, body.note), request.auth))
 
 
 @router.post("/runs/{run_id}/resume", auth=OPERATORS, response=RunOut)
 def resume(request: Request, run_id: str, body: bodies.ResumeIn = JUST_RESUME) -> HttpResponse:
     more = body.budget.request() if body.budget else None
-    return reply(run_out(runs.run_resume(request.auth, run_id, body.note, more), request.auth))
+    return reply(run_out(lifecycle.run_resume(request.auth, run_id, body.note, more), request.auth))
 
 
 @router.post("/runs/{run_id}/notes", auth=SUPPORT, response=RunOut)
 def add_note(request: Request, run_id: str, body: bodies.NoteIn) -> HttpResponse:
-    return reply(run_out(runs.run_add_note(request.auth, run_id, body.note), request.auth))
+    return reply(run_out(lifecycle.run_add_note(request.auth, run_id, body.note), request.auth))
 
 
 @router.post("/escalations/{escalation_id}/answer", auth=OPERATORS, response=RunOut)
 def answer(request: Request, escalation_id: str, body: bodies.AnswerIn) -> HttpResponse:
-    run = runs.escalation_answer(request.auth, escalation_id, body.answer)
+    run = lifecycle.escalation_answer(request.auth, escalation_id, body.answer)
     return reply(run_out(run, request.auth))

@@ -11,8 +11,8 @@ from approvals.api.replies import StepOut, reply
 from approvals.api.waiting import Wait, worth_waiting_on
 from approvals.saga.readings import Verdict
 from approvals.saga.vocabulary import SETTLED, StepStatus
-from approvals.selectors.states import read_run
-from approvals.services import steps
+from approvals.selectors.runs.states import read_run
+from approvals.services.runs import steps
 
 router = Router(tags=["steps"])
 STEP = "/runs/{run_id}/steps/{key}"

@@ -27,7 +27,7 @@ Wait = Annotated[
 HEADER = "x-oversight-wait"
 WAITABLE = re.compile(r"/api/v1/runs/([0-9a-fA-F-]{32,36})(?:/steps/[^/]+)?")
 # When many waiters wake together, pages and other calls must still get a turn.
-MOST_ASKED_AT_ONCE = 4
+MAX_ASKED_AT_ONCE = 4
 
 
 def worth_waiting_on(response: HttpResponse, seconds: float, version: int) -> HttpResponse:
@@ -40,7 +40,7 @@ class WaitMiddleware:
     def __init__(self, application: Application) -> None:
         self._application = application
         self._watcher = Watcher()
-        self._turns = asyncio.Semaphore(MOST_ASKED_AT_ONCE)
+        self._turns = asyncio.Semaphore(MAX_ASKED_AT_ONCE)
         self._waiting: Counter[bytes] = Counter()  # by key
 
     async def __call__(self, scope: dict[str, Any], receive: Receive, send: Send) -> None:

@@ -13,8 +13,8 @@ from django.conf import settings
 from django.db import Error as DatabaseError
 from django.db import connection
 
-from approvals.selectors.due import run_versions
-from approvals.services.waking import CHANGES_CHANNEL
+from approvals.engine.waking import CHANGES_CHANNEL
+from approvals.selectors.operations.due import run_versions
 
 POLL_SECONDS = 1.0
 RECONNECT_SECONDS = 1.0

@@ -5,11 +5,11 @@ from approvals.catalog.catalog import EMPTY_CATALOG, Catalog
 from approvals.catalog.connections import CatalogConnection, Unresolved
 from approvals.catalog.declared import declared_action
 from approvals.catalog.difference import difference
-from approvals.catalog.expressions import ExpressionError
 from approvals.catalog.kinds import Kind
+from approvals.catalog.language.expressions import ExpressionError
 from approvals.catalog.parsing import parse_catalog
 from approvals.catalog.policy import Audience, Guards, Notification, Rule
-from approvals.catalog.problems import CatalogError, Problem
+from approvals.catalog.reading.problems import CatalogError, Problem
 from approvals.catalog.tasks import CatalogTask
 
 __all__ = [

@@ -15,13 +15,13 @@ from approvals.catalog.arguments import (
     is_reference,
     normal_json,
 )
+from approvals.catalog.checks.inputs import InputUse, input_uses
 from approvals.catalog.connections import CatalogConnection
-from approvals.catalog.expressions import Expression, ExpressionError, MissingValue
-from approvals.catalog.inputs import InputUse, input_uses
 from approvals.catalog.kinds import Abilities
+from approvals.catalog.language.expressions import Expression, ExpressionError, MissingValue
+from approvals.catalog.language.syntax import Reference
+from approvals.catalog.language.templates import Template, as_text, path_segment
 from approvals.catalog.spec import ActionSpec, Probe, Remedy
-from approvals.catalog.syntax import Reference
-from approvals.catalog.templates import Template, as_text, path_segment
 from approvals.catalog.wording import shortened
 from approvals.saga.errors import Invalid
 from approvals.saga.money import MAX_AMOUNT, is_currency

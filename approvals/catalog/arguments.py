@@ -11,17 +11,17 @@ from typing import Any
 from jsonschema import Draft202012Validator, FormatChecker, ValidationError, validators
 
 from approvals.catalog.addresses import is_address
-from approvals.catalog.expressions import INT64
-from approvals.catalog.patterns import matcher
-from approvals.catalog.problems import dotted
-from approvals.catalog.shapes import (
+from approvals.catalog.checks.shapes import (
     alternatives,
     in_words,
     json_type,
     json_types,
     property_names,
 )
-from approvals.catalog.templates import Path, as_text
+from approvals.catalog.language.expressions import INT64
+from approvals.catalog.language.templates import Path, as_text
+from approvals.catalog.patterns import matcher
+from approvals.catalog.reading.problems import dotted
 from approvals.catalog.wording import shortened, suggestion
 from approvals.saga.errors import Invalid
 from approvals.saga.values import Json, canonical, storable, storable_text

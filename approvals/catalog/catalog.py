@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 
 from approvals.catalog.actions import CatalogAction
 from approvals.catalog.connections import CatalogConnection
+from approvals.catalog.language.templates import Path
 from approvals.catalog.policy import Guards, Notification, Rule
-from approvals.catalog.problems import Problem
+from approvals.catalog.reading.problems import Problem
 from approvals.catalog.tasks import CatalogTask
-from approvals.catalog.templates import Path
 from approvals.saga.terms import RuleMatch
 from approvals.saga.values import JsonObject
 

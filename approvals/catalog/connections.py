@@ -10,7 +10,7 @@ from pydantic import ValidationError
 
 from approvals.catalog.durations import parse_duration
 from approvals.catalog.kinds import Kind
-from approvals.catalog.templates import Path
+from approvals.catalog.language.templates import Path
 from approvals.saga.errors import Invalid
 from approvals.saga.values import Json, JsonObject
 

@@ -4,14 +4,14 @@ import re
 from collections.abc import Mapping
 from typing import Literal
 
-from approvals.catalog.action_checks import argument_schema, check_meaning
 from approvals.catalog.actions import CatalogAction
 from approvals.catalog.arguments import invalid, normal_json
+from approvals.catalog.checks.action_checks import argument_schema, check_meaning
 from approvals.catalog.fields import NAME, Duration, Name, Spec
-from approvals.catalog.problems import Report
+from approvals.catalog.language.templates import Path
+from approvals.catalog.reading.problems import Report
+from approvals.catalog.reading.validation import validated
 from approvals.catalog.spec import ActionSpec
-from approvals.catalog.templates import Path
-from approvals.catalog.validation import validated
 from approvals.saga.errors import Invalid
 from approvals.saga.money import is_currency
 from approvals.saga.terms import Terms

@@ -4,10 +4,10 @@ import json
 from collections.abc import Iterator
 
 from approvals.catalog.catalog import Catalog
+from approvals.catalog.checks.secrets import MASK, scalars
 from approvals.catalog.connections import is_env
-from approvals.catalog.problems import dotted
-from approvals.catalog.secrets import MASK, scalars
-from approvals.catalog.templates import Path, as_text
+from approvals.catalog.language.templates import Path, as_text
+from approvals.catalog.reading.problems import dotted
 from approvals.saga.values import Json, canonical
 
 _SECTIONS = {

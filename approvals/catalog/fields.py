@@ -7,8 +7,8 @@ from typing import Annotated
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PlainValidator
 
 from approvals.catalog.durations import parse_duration
-from approvals.catalog.expressions import Expression
-from approvals.catalog.templates import FieldsTemplate, JsonTemplate, Template, as_text
+from approvals.catalog.language.expressions import Expression
+from approvals.catalog.language.templates import FieldsTemplate, JsonTemplate, Template, as_text
 from approvals.saga.values import Json
 
 NAME = re.compile(r"[A-Za-z0-9_][A-Za-z0-9_-]{0,63}")

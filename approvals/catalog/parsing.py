@@ -9,28 +9,28 @@ from typing import Literal
 from pydantic import model_validator
 from pydantic_core import ErrorDetails
 
-from approvals.catalog.action_checks import (
+from approvals.catalog.actions import CatalogAction
+from approvals.catalog.catalog import Catalog
+from approvals.catalog.channels import CHANNELS
+from approvals.catalog.checks.action_checks import (
     argument_schema,
     check_delivery,
     check_meaning,
     check_relations,
 )
-from approvals.catalog.actions import CatalogAction
-from approvals.catalog.catalog import Catalog
-from approvals.catalog.channels import CHANNELS
+from approvals.catalog.checks.rule_checks import check_rule
+from approvals.catalog.checks.secrets import MASK, literal_secrets
 from approvals.catalog.connections import CatalogConnection, env_references, is_env
-from approvals.catalog.document import Document
 from approvals.catalog.fields import Name, Spec
 from approvals.catalog.kinds import Kind
+from approvals.catalog.language.scopes import done_scope, expressions_in, faults
 from approvals.catalog.policy import Guards, Notification, Rule
-from approvals.catalog.problems import CatalogError, Report, in_file_order
-from approvals.catalog.rule_checks import check_rule
-from approvals.catalog.scopes import done_scope, expressions_in, faults
-from approvals.catalog.secrets import MASK, literal_secrets
+from approvals.catalog.reading.document import Document
+from approvals.catalog.reading.problems import CatalogError, Report, in_file_order
+from approvals.catalog.reading.text import normal_text
+from approvals.catalog.reading.validation import validated
 from approvals.catalog.spec import ActionSpec, Probe
 from approvals.catalog.tasks import CatalogTask, TaskSpec
-from approvals.catalog.text import normal_text
-from approvals.catalog.validation import validated
 from approvals.catalog.wording import unknown
 from approvals.saga.errors import Invalid
 from approvals.saga.terms import STEPS_VERIFIED

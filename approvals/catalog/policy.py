@@ -6,9 +6,9 @@ from typing import Literal, Self
 from pydantic import Field, field_validator, model_validator
 
 from approvals.catalog.addresses import is_address
-from approvals.catalog.expressions import ExpressionError
 from approvals.catalog.fields import Cel, Count, Duration, Name, Spec
-from approvals.catalog.templates import ErrorInside
+from approvals.catalog.language.expressions import ExpressionError
+from approvals.catalog.language.templates import ErrorInside
 from approvals.saga.terms import RuleMatch
 from approvals.saga.values import Json, JsonObject
 from approvals.saga.vocabulary import Notice, Role

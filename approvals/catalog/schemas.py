@@ -8,10 +8,10 @@ from jsonschema import Draft202012Validator
 from jsonschema.exceptions import best_match
 from jsonschema_specifications import REGISTRY  # type: ignore[import-untyped,unused-ignore]
 
+from approvals.catalog.checks.shapes import branches, property_names
+from approvals.catalog.language.templates import ErrorInside, Path
 from approvals.catalog.patterns import matcher
-from approvals.catalog.problems import Report
-from approvals.catalog.shapes import branches, property_names
-from approvals.catalog.templates import ErrorInside, Path
+from approvals.catalog.reading.problems import Report
 from approvals.catalog.wording import shortened, suggestion, unknown
 from approvals.saga.values import Json, JsonObject, canonical
 

@@ -7,7 +7,6 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
-from approvals.catalog.expressions import Expression
 from approvals.catalog.fields import (
     NO_FIELDS,
     Cel,
@@ -19,7 +18,8 @@ from approvals.catalog.fields import (
     Text,
     Value,
 )
-from approvals.catalog.templates import Path
+from approvals.catalog.language.expressions import Expression
+from approvals.catalog.language.templates import Path
 from approvals.saga.terms import Terms
 from approvals.saga.values import Json
 

@@ -8,11 +8,11 @@ from typing import Annotated
 
 from pydantic import Field, field_validator
 
+from approvals.catalog.checks.inputs import InputUse, input_uses
 from approvals.catalog.connections import CatalogConnection
 from approvals.catalog.fields import Count, Duration, Spec
-from approvals.catalog.inputs import InputUse, input_uses
+from approvals.catalog.language.templates import ErrorInside
 from approvals.catalog.spec import DoneCheck
-from approvals.catalog.templates import ErrorInside
 from approvals.saga.money import MAX_AMOUNT, is_currency
 from approvals.saga.terms import LEASE_MARGIN, Budget, Task
 from approvals.saga.values import Json

@@ -1,11 +1,11 @@
 """Connectors talk to one provider and report what is known. They use no database."""
 
+from approvals.connectors.action_requests import read_reply, render, send
 from approvals.connectors.callbacks import callback_match, open_callback, read_callback
 from approvals.connectors.connector import Callback, Connector
 from approvals.connectors.http import Http
 from approvals.connectors.observing import observe
 from approvals.connectors.probes import check_precondition, fetch_context, fetch_preview, run_check
-from approvals.connectors.sending import read_reply, render, send
 from approvals.connectors.smtp import Smtp
 from approvals.connectors.stripe import Stripe
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from approvals.catalog import CatalogAction
-from approvals.catalog.expressions import MissingValue
+from approvals.catalog.language.expressions import MissingValue
 from approvals.catalog.spec import Probe
 from approvals.connectors.calls import Call
 from approvals.connectors.rendering import render_request

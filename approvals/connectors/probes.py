@@ -1,7 +1,7 @@
 """Preconditions, done checks, context and previews: one shape, one runner."""
 
 from approvals.catalog import Catalog, CatalogAction, CatalogConnection
-from approvals.catalog.expressions import Expression, ExpressionError
+from approvals.catalog.language.expressions import Expression, ExpressionError
 from approvals.catalog.spec import DoneCheck, FactsProbe, Precondition
 from approvals.connectors.bodies import UnreadableBody
 from approvals.connectors.calls import Call

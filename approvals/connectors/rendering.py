@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Mapping
 from urllib.parse import urlencode
 
-from approvals.catalog.secrets import MASK, literal_secrets, scalars
+from approvals.catalog.checks.secrets import MASK, literal_secrets, scalars
+from approvals.catalog.language.templates import as_text, header_value, path_segment
 from approvals.catalog.spec import Request
-from approvals.catalog.templates import as_text, header_value, path_segment
 from approvals.saga.errors import Invalid
 from approvals.saga.values import Json, JsonObject, canonical, leaves, storable
 

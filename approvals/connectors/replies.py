@@ -1,8 +1,8 @@
 """What a reply, a probe's answer or a callback says about a step, by the action's expressions."""
 
-from approvals.catalog.expressions import Expression, ExpressionError, MissingValue
+from approvals.catalog.language.expressions import Expression, ExpressionError, MissingValue
+from approvals.catalog.language.templates import as_text
 from approvals.catalog.spec import ActionSpec, Request
-from approvals.catalog.templates import as_text
 from approvals.connectors.bodies import UnreadableBody, json_of
 from approvals.connectors.conventions import by_status, probe_body, retry_after, with_explanation
 from approvals.connectors.transport.http import Reply

@@ -12,8 +12,8 @@ from approvals.catalog.addresses import is_address
 from approvals.catalog.connections import is_env
 from approvals.catalog.fields import Spec, Text, Value
 from approvals.catalog.kinds import Abilities, Connection
+from approvals.catalog.language.templates import JsonTemplate, as_text, header_value, html_text
 from approvals.catalog.spec import ActionSpec
-from approvals.catalog.templates import JsonTemplate, as_text, header_value, html_text
 from approvals.connectors.connector import Connector
 from approvals.connectors.rendering import argument_holding, require_one_line
 from approvals.connectors.transport.http import Reply

@@ -9,7 +9,7 @@ from django import forms
 from approvals import models
 from approvals.forms.base import Form
 from approvals.saga.vocabulary import Role
-from approvals.selectors import people
+from approvals.selectors.access import people
 from approvals.selectors.catalogs import current_catalog
 
 ROLES = [

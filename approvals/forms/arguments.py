@@ -10,9 +10,10 @@ from django import forms
 from django.core.exceptions import ValidationError
 from django.http import QueryDict
 
-from approvals.catalog import CatalogAction, shapes
+from approvals.catalog import CatalogAction
 from approvals.catalog.actions import argument_path
-from approvals.catalog.templates import as_text
+from approvals.catalog.checks import shapes
+from approvals.catalog.language.templates import as_text
 from approvals.forms.base import Form, note_field, unix_lines
 from approvals.forms.money import parse_money
 from approvals.saga.errors import Invalid, Refusal
@@ -23,7 +24,7 @@ from approvals.templatetags.text import plain, words
 
 Path = tuple[str | int, ...]
 ABSENT: Any = object()
-LONGEST_LINE = 80
+MAX_LINE_CHARS = 80
 
 
 class Argument:
@@ -46,7 +47,7 @@ class Argument:
         return text.replace("\n", "\r\n") if was_crlf else text
 
     def widget(self, is_prose: bool = False) -> forms.Widget:
-        lines = unix_lines(self.text).count("\n") + len(self.text) // LONGEST_LINE
+        lines = unix_lines(self.text).count("\n") + len(self.text) // MAX_LINE_CHARS
         if lines or is_prose:
             return forms.Textarea({"rows": min(lines + 2, 18)})
         return forms.TextInput()

@@ -7,7 +7,7 @@ from django import forms
 from django.utils import timezone
 
 from approvals.forms.filters import AmountField, HistoryFilters
-from approvals.selectors.audit import SEARCH_FIELDS, TOPICS, Search
+from approvals.selectors.audit.log import SEARCH_FIELDS, TOPICS, Search
 
 # How many months a period has, and how many periods back it lies.
 PERIODS = {

@@ -5,7 +5,7 @@ from django import forms
 
 from approvals.saga.errors import Refusal
 
-LONGEST_NOTE = 20_000
+MAX_NOTE_CHARS = 20_000
 
 
 class Form(forms.Form):
@@ -27,7 +27,7 @@ class TextArea(forms.CharField):
 
 
 def note_field(label: str = "Note (optional)", *, required: bool = False, **more: Any) -> TextArea:
-    return TextArea(label=label, required=required, max_length=LONGEST_NOTE, **more)
+    return TextArea(label=label, required=required, max_length=MAX_NOTE_CHARS, **more)
 
 
 def unix_lines(text: str) -> str:

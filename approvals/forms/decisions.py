@@ -5,7 +5,7 @@ from uuid import UUID
 from django import forms
 
 from approvals.forms.base import Form, choices, note_field
-from approvals.saga.voting import APPROVE, REJECT
+from approvals.saga.approving.voting import APPROVE, REJECT
 
 REJECTION_REASONS = (
     "The amount is wrong.",
@@ -15,7 +15,7 @@ REJECTION_REASONS = (
     "The wording needs work.",
     "There is not enough information.",
 )
-MOST_AT_ONCE = 100
+MAX_AT_ONCE = 100
 
 
 class VerdictForm(Form):
@@ -42,7 +42,7 @@ class DecisionForm(VerdictForm):
 def parse_ids(texts: list[str]) -> list[UUID]:
     """Whatever is not an id is left out."""
     ids = []
-    for text in texts[:MOST_AT_ONCE]:
+    for text in texts[:MAX_AT_ONCE]:
         with suppress(ValueError):
             ids.append(UUID(text))
     return ids
@@ -51,7 +51,7 @@ def parse_ids(texts: list[str]) -> list[UUID]:
 def parse_selection(texts: list[str]) -> dict[UUID, int]:
     """Each `ID:REVISION` names a step, and the revision that the person saw."""
     selection = {}
-    for text in texts[:MOST_AT_ONCE]:
+    for text in texts[:MAX_AT_ONCE]:
         step_id, _, revision = text.partition(":")
         with suppress(ValueError):
             selection[UUID(step_id)] = int(revision)

@@ -6,7 +6,7 @@ from approvals.forms.base import Form
 from approvals.forms.filters import DayField
 from approvals.models.figures import Figure
 from approvals.saga.errors import Invalid, NotFound
-from approvals.selectors.figures import Slice
+from approvals.selectors.overview.figures import Slice
 
 
 class SliceForm(Form):

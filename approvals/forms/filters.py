@@ -16,9 +16,9 @@ from approvals.forms.base import Form, choices
 from approvals.forms.money import parse_amount
 from approvals.saga.actors import Ability, Actor
 from approvals.saga.vocabulary import RunStatus
-from approvals.selectors import lists
-from approvals.selectors.names import agent_names, group_names, known_names
-from approvals.selectors.queues import within_amounts
+from approvals.selectors.access.names import agent_names, group_names, known_names
+from approvals.selectors.runs import lists
+from approvals.selectors.runs.queues import within_amounts
 from approvals.templatetags.statuses import RUNS
 
 

@@ -3,7 +3,7 @@ from typing import Any
 from django import forms
 
 from approvals.forms.base import Form, note_field
-from approvals.selectors.names import known_names
+from approvals.selectors.access.names import known_names
 
 EVERYTHING = "everything"
 

@@ -5,9 +5,9 @@ from django import forms
 from django.http import QueryDict
 
 from approvals.catalog.durations import format_duration, parse_duration
-from approvals.forms.base import LONGEST_NOTE, Form, TextArea, note_field
+from approvals.forms.base import MAX_NOTE_CHARS, Form, TextArea, note_field
 from approvals.forms.money import parse_money
-from approvals.saga.budget import BudgetRequest
+from approvals.saga.flow.budget import BudgetRequest
 from approvals.saga.money import decimal_text
 from approvals.saga.readings import Verdict
 from approvals.saga.state import Run, Step
@@ -150,7 +150,7 @@ class BudgetForm(NoteForm):
 
 
 class AnswerForm(Form):
-    answer = TextArea(label="Your answer", max_length=LONGEST_NOTE, required=False)
+    answer = TextArea(label="Your answer", max_length=MAX_NOTE_CHARS, required=False)
 
     def __init__(self, data: QueryDict | None, options: tuple[str, ...]) -> None:
         super().__init__(data)

@@ -10,7 +10,7 @@ from approvals.models.runs import Run
 
 
 class Delivery(models.Model):
-    """One piece of news for one channel and recipient."""
+    """One notification for one channel and recipient."""
 
     class Status(models.TextChoices):
         PENDING = "pending"
@@ -23,7 +23,7 @@ class Delivery(models.Model):
     recipient = text()  # an address; empty for Slack and webhooks
     event = models.TextField()
     run = models.ForeignKey(Run, models.CASCADE, null=True, related_name="+")
-    news = models.JSONField()  # masked already; see `notifications.news`
+    payload = models.JSONField()  # masked already; see `notifications.payload`
     mergeable = flag()
     created_at = models.DateTimeField(db_index=True)
 

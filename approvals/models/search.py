@@ -6,7 +6,7 @@ from approvals.models.runs import Run
 from approvals.models.steps import Step
 from approvals.saga.values import Json
 
-LONGEST_TERM = 300
+MAX_TERM_CHARS = 300
 
 
 def words_of(text: models.F | models.Value) -> models.Func:
@@ -39,4 +39,4 @@ class SearchTerm(models.Model):
 
     @staticmethod
     def fold(value: Json) -> str:
-        return " ".join(str(value).casefold().split())[:LONGEST_TERM]
+        return " ".join(str(value).casefold().split())[:MAX_TERM_CHARS]

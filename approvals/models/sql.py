@@ -15,8 +15,8 @@ from pydantic_core import to_json
 Fields = Mapping[str, Any]
 Table = type[models.Model]
 
-MOST_PARTS_PER_STATEMENT = 12
-MOST_ROWS_PER_UPDATE = 20
+MAX_PARTS_PER_STATEMENT = 12
+MAX_ROWS_PER_UPDATE = 20
 
 
 def query(statement: str, values: Sequence[Any] | Fields = ()) -> list[tuple[Any, ...]]:
@@ -48,8 +48,8 @@ class Writes:
     def update_each(self, table: Table, changes: Mapping[UUID, Fields]) -> None:
         """By id. Setting up an update of a wide table takes longer than changing a row of it."""
         ids = list(changes)
-        for start in range(0, len(ids), MOST_ROWS_PER_UPDATE):
-            batch = {row_id: changes[row_id] for row_id in ids[start:][:MOST_ROWS_PER_UPDATE]}
+        for start in range(0, len(ids), MAX_ROWS_PER_UPDATE):
+            batch = {row_id: changes[row_id] for row_id in ids[start:][:MAX_ROWS_PER_UPDATE]}
             changed = tuple(sorted(set().union(*batch.values())))
             self._add(_update_each_of(table, changed, len(batch)), _json(batch), *batch)
 
@@ -62,7 +62,7 @@ class Writes:
     def _add(self, part: str, *values: Any) -> None:
         self._parts.append(part)
         self._values += values
-        if len(self._parts) >= MOST_PARTS_PER_STATEMENT:
+        if len(self._parts) >= MAX_PARTS_PER_STATEMENT:
             self.flush()
 
 

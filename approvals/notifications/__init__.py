@@ -1,1 +1,1 @@
-"""Formats news as email, Slack posts and signed webhooks, and delivers it. It uses no database."""
+"""Notifications as email, Slack posts and signed webhooks. It uses no database."""

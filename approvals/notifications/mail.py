@@ -10,7 +10,7 @@ from approvals.connectors.transport.wire import Deadline
 from approvals.notifications.outcomes import Outcome, Result
 from approvals.notifications.wording import Card, Fact
 
-MOST_LISTED = 25
+MAX_LISTED = 25
 FOOTER = "Sent by Oversight. Links only open a page: deciding takes a sign-in."
 CLAIM = "The agent's own explanation"
 
@@ -62,7 +62,7 @@ def as_text(card: Card) -> str:
         f"{card.label}: {card.title}",
         card.lead,
         "\n".join(f"{name}: {text}" for name, text in card.facts),
-        *(f"- {item.subject}\n  {item.url}" for item in card.items[:MOST_LISTED]),
+        *(f"- {item.subject}\n  {item.url}" for item in card.items[:MAX_LISTED]),
         _left_out(card),
         f"{card.link}:\n{card.url}",
     ]
@@ -99,7 +99,7 @@ def _html_parts(card: Card) -> Iterator[str]:
         f'<p style="margin:0 0 18px;font-size:15px;{_QUIET}">{escape(card.lead)}</p>'
     )
     yield _html_facts(card.facts)
-    for item in card.items[:MOST_LISTED]:
+    for item in card.items[:MAX_LISTED]:
         about = " · ".join(filter(None, [item.label, item.amount]))
         yield (
             f'<div style="{_ROW}"><a href="{escape(item.url)}" style="color:#1a4fb4;'
@@ -136,5 +136,5 @@ def _html_facts(facts: Iterable[Fact]) -> str:
 
 
 def _left_out(card: Card) -> str:
-    more = len(card.items) - MOST_LISTED
+    more = len(card.items) - MAX_LISTED
     return f"And {more:,} more." if more > 0 else ""

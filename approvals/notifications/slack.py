@@ -12,9 +12,9 @@ from approvals.notifications.posting import outcome_of, post
 from approvals.notifications.wording import Card, Fact
 from approvals.saga.values import JsonObject
 
-MOST_LISTED = 15
+MAX_LISTED = 15
 # Slack's own limits.
-LONGEST_HEADER, LONGEST_SECTION, LONGEST_FIELD, MOST_FIELDS = 150, 3000, 2000, 10
+MAX_HEADER_CHARS, MAX_SECTION_CHARS, MAX_FIELD_CHARS, MAX_FIELDS = 150, 3000, 2000, 10
 
 
 def send_post(settings: SlackConnection, card: Card, deadline: Deadline) -> Outcome:
@@ -30,7 +30,7 @@ def send_post(settings: SlackConnection, card: Card, deadline: Deadline) -> Outc
 
 def as_post(card: Card) -> JsonObject:
     return {
-        "text": _escaped(card.subject, LONGEST_SECTION),  # for the push notification
+        "text": _escaped(card.subject, MAX_SECTION_CHARS),  # for the push notification
         "mrkdwn": False,
         "unfurl_links": False,
         "unfurl_media": False,
@@ -39,18 +39,18 @@ def as_post(card: Card) -> JsonObject:
 
 
 def _blocks(card: Card) -> Iterator[JsonObject]:
-    yield {"type": "header", "text": _plain(card.subject, LONGEST_HEADER)}
+    yield {"type": "header", "text": _plain(card.subject, MAX_HEADER_CHARS)}
     yield {"type": "section", "text": _plain(card.lead)}
     if card.facts:
-        fields = [_plain(f"{name}\n{text}", LONGEST_FIELD) for name, text in card.facts]
-        yield {"type": "section", "fields": fields[:MOST_FIELDS]}
+        fields = [_plain(f"{name}\n{text}", MAX_FIELD_CHARS) for name, text in card.facts]
+        yield {"type": "section", "fields": fields[:MAX_FIELDS]}
     if card.arguments:
         yield {"type": "section", "text": _plain(_lines(card.arguments))}
     if card.claim:
         yield {"type": "context", "elements": [_plain(f"The agent says: {card.claim}")]}
-    for item in card.items[:MOST_LISTED]:
+    for item in card.items[:MAX_LISTED]:
         yield {"type": "context", "elements": [_link(item.url, "Open"), _plain(item.subject)]}
-    if (more := len(card.items) - MOST_LISTED) > 0:
+    if (more := len(card.items) - MAX_LISTED) > 0:
         yield {"type": "context", "elements": [_plain(f"And {more:,} more.")]}
     # A link, since a button would make Slack call back an app that is not there.
     yield {"type": "section", "text": _link(card.url, card.link)}
@@ -64,7 +64,7 @@ def _link(url: str, words: str) -> JsonObject:
     return {"type": "mrkdwn", "text": f"<{escape(url, quote=False)}|{words}>", "verbatim": True}
 
 
-def _plain(text: str, limit: int = LONGEST_SECTION) -> JsonObject:
+def _plain(text: str, limit: int = MAX_SECTION_CHARS) -> JsonObject:
     return {"type": "plain_text", "text": _escaped(text, limit), "emoji": False}
 
 

@@ -1,4 +1,4 @@
-"""News as a request that is signed according to Standard Webhooks."""
+"""A notification as a request that is signed according to Standard Webhooks."""
 
 import json
 from datetime import UTC, datetime
@@ -13,9 +13,9 @@ from approvals.saga.values import JsonObject
 
 
 def send_webhook(
-    settings: WebhookConnection, news: JsonObject, message_id: str, deadline: Deadline
+    settings: WebhookConnection, payload: JsonObject, message_id: str, deadline: Deadline
 ) -> Outcome:
-    body, now = json.dumps(news, sort_keys=True), datetime.now(UTC).replace(microsecond=0)
+    body, now = json.dumps(payload, sort_keys=True), datetime.now(UTC).replace(microsecond=0)
     signer = Webhook(settings.secret.get_secret_value())
     headers = {
         "webhook-id": message_id,

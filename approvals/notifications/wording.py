@@ -1,4 +1,4 @@
-"""News in words, for email and Slack alike. Every field of a card is plain text on one line."""
+"""A notification in words, for email and Slack alike. Each field of a card is one plain line."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import timedelta
 from typing import Literal
 
-from approvals.notifications.news import TEST
+from approvals.notifications.payload import TEST
 from approvals.notifications.text import counted, duration_in_words, one_line, time_in_words
 from approvals.saga.money import format_money
 from approvals.saga.values import JsonObject
@@ -14,7 +14,7 @@ from approvals.saga.vocabulary import EscalationKind, Notice, RunStatus, StepSta
 
 Tone = Literal["amber", "blue", "green", "violet", "red", "teal", "grey"]
 Fact = tuple[str, str]
-LONGEST_TITLE, LONGEST_LEAD, LONGEST_NAME, LONGEST_FACT = 200, 600, 40, 400
+MAX_TITLE_CHARS, MAX_LEAD_CHARS, MAX_NAME_CHARS, MAX_FACT_CHARS = 200, 600, 40, 400
 
 _ESCALATIONS: dict[str, tuple[str, Tone]] = {
     EscalationKind.QUESTION: ("An agent has a question", "amber"),
@@ -80,23 +80,23 @@ class Card:
         return f"{self.label}: {self.title}{amount}"
 
 
-def card_of(news: JsonObject, home: str) -> Card:
+def card_of(payload: JsonObject, home: str) -> Card:
     """`home` is the console's address."""
-    card = _worded(news["type"], news["data"], home)
+    card = _worded(payload["type"], payload["data"], home)
     return replace(
         card,
-        title=one_line(card.title, LONGEST_TITLE),
-        lead=one_line(card.lead, LONGEST_LEAD),
-        claim=one_line(card.claim, LONGEST_FACT),
+        title=one_line(card.title, MAX_TITLE_CHARS),
+        lead=one_line(card.lead, MAX_LEAD_CHARS),
+        claim=one_line(card.claim, MAX_FACT_CHARS),
         facts=_tidy(fact for fact in card.facts if fact[1]),
         arguments=_tidy(card.arguments),
     )
 
 
 def digest_of(many: Sequence[JsonObject], home: str) -> Card:
-    cards = tuple(card_of(news, home) for news in many)
+    cards = tuple(card_of(payload, home) for payload in many)
     labels = Counter(card.label for card in cards)
-    only_requests = {news["type"] for news in many} == {Notice.APPROVAL_REQUESTED}
+    only_requests = {payload["type"] for payload in many} == {Notice.APPROVAL_REQUESTED}
     return Card(
         label="Digest",
         tone="amber" if only_requests else "blue",
@@ -256,5 +256,5 @@ def _waited(data: JsonObject) -> str:
 
 def _tidy(facts: Iterable[Fact]) -> tuple[Fact, ...]:
     return tuple(
-        (one_line(name, LONGEST_NAME), one_line(text, LONGEST_FACT)) for name, text in facts
+        (one_line(name, MAX_NAME_CHARS), one_line(text, MAX_FACT_CHARS)) for name, text in facts
     )

@@ -1,11 +1,11 @@
 """What a model is told about a step: what did and did not happen, and what to do next."""
 
+from approvals.saga.approving.voting import REJECT
 from approvals.saga.state import Step
 from approvals.saga.values import Json, canonical, sentence
 from approvals.saga.vocabulary import HALTED, Origin, Purpose, StepStatus
-from approvals.saga.voting import REJECT
 
-LONGEST_QUOTE = 300
+MAX_QUOTE_CHARS = 300
 
 
 def message_for(step: Step, run_status: str, *, wording_unused: bool = False) -> str:
@@ -109,4 +109,4 @@ def _quoted(value: Json) -> str:
 
 def _shortened(text: str) -> str:
     text = " ".join(text.split())
-    return text if len(text) <= LONGEST_QUOTE else f"{text[:LONGEST_QUOTE]}…"
+    return text if len(text) <= MAX_QUOTE_CHARS else f"{text[:MAX_QUOTE_CHARS]}…"

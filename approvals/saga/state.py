@@ -8,7 +8,7 @@ from approvals.saga.actors import SYSTEM, Actor
 from approvals.saga.errors import Conflict, NotFound
 from approvals.saga.journal import Entry, Journal
 from approvals.saga.readings import Finding
-from approvals.saga.shelves import Steps
+from approvals.saga.step_index import Steps
 from approvals.saga.terms import Budget
 from approvals.saga.values import Json, JsonObject
 from approvals.saga.vocabulary import (

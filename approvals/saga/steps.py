@@ -6,8 +6,8 @@ from uuid import UUID, uuid5
 
 from approvals.saga.actors import SYSTEM, Actor
 from approvals.saga.errors import Invalid
-from approvals.saga.intents import intent_of
-from approvals.saga.references import has_references
+from approvals.saga.intake.intents import intent_of
+from approvals.saga.intake.references import has_references
 from approvals.saga.state import Run, Step, scope_of
 from approvals.saga.values import JsonObject
 from approvals.saga.world import Definition, World

@@ -72,9 +72,6 @@ class World(Protocol):
     def unusual_volume(self, run: Run, step: Step) -> str:
         """Why automatic approval is suspended for the step's agent, if it is."""
 
-    def has_room(self, run: Run, lane: str) -> bool:
-        """Whether the worker that asks can spare a thread for one more call of this lane."""
-
     def reserve(self, step: Step, terms: Terms) -> bool:
         """Keep the answers about this step true until the commit. False: ask again shortly."""
 

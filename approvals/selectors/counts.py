@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 
 from approvals import models
 
-MOST_COUNTED = 1000
+MAX_COUNTED = 1000
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class Capped:
         return f"{self.count:,}" if self.is_exact else f"{self.most:,}+"
 
 
-def capped(rows: QuerySet[Any], order: tuple[str, ...], most: int = MOST_COUNTED) -> Capped:
+def capped(rows: QuerySet[Any], order: tuple[str, ...], most: int = MAX_COUNTED) -> Capped:
     """`order` is that of the list's index, which keeps the planner from reading the table."""
     return Capped(rows.order_by(*order).values("pk")[: most + 1].count(), most)
 
@@ -36,8 +36,8 @@ def capped_with_money(
     steps: QuerySet[models.Step], order: tuple[str, ...]
 ) -> tuple[Capped, dict[str, int]]:
     """No sums are given for a list that was not counted to its end."""
-    rows = list(steps.order_by(*order).values_list("currency", "amount")[: MOST_COUNTED + 1])
-    count, money = Capped(len(rows), MOST_COUNTED), Counter[str]()
+    rows = list(steps.order_by(*order).values_list("currency", "amount")[: MAX_COUNTED + 1])
+    count, money = Capped(len(rows), MAX_COUNTED), Counter[str]()
     for currency, amount in rows if count.is_exact else ():
         if amount is not None:
             money[currency] += amount
@@ -48,6 +48,6 @@ def capped_by(
     rows: QuerySet[Any], order: tuple[str, ...], field: str
 ) -> tuple[Capped, Counter[str] | None]:
     """Also the count of each value of `field`, if the list was counted to its end."""
-    values = list(rows.order_by(*order).values_list(field, flat=True)[: MOST_COUNTED + 1])
-    count = Capped(len(values), MOST_COUNTED)
+    values = list(rows.order_by(*order).values_list(field, flat=True)[: MAX_COUNTED + 1])
+    count = Capped(len(values), MAX_COUNTED)
     return count, Counter(values) if count.is_exact else None

@@ -4,7 +4,7 @@ from django.db.models import Count
 
 from approvals import models
 from approvals.saga.vocabulary import Blocker
-from approvals.selectors.guards import active_pauses
+from approvals.selectors.gate.other_runs import active_pauses
 
 
 def pauses_with_steps_held() -> list[tuple[models.Pause, int]]:

@@ -7,14 +7,14 @@ from django.db import transaction
 
 from approvals import models
 from approvals.catalog import Catalog, CatalogAction, declared_action, difference
+from approvals.engine import locks
+from approvals.engine.record import record_system_event
 from approvals.saga.actors import Ability, Actor
 from approvals.saga.errors import Conflict, Forbidden
 from approvals.saga.values import JsonObject
 from approvals.selectors import catalogs
-from approvals.services import locks
-from approvals.services.record import record_system_event
 
-MOST_DECLARATIONS_PER_AGENT = 10_000
+MAX_DECLARATIONS_PER_AGENT = 10_000
 
 
 @dataclass(frozen=True)
@@ -68,9 +68,9 @@ def action_declare(agent: Actor, name: str, body: JsonObject) -> CatalogAction:
     locks.take(f"declarations {agent.name}")
     own, text = models.Declaration.objects.filter(agent=agent.name), json.dumps(body)
     if own.filter(name=name).order_by("-id").values_list("body", flat=True).first() != text:
-        if own.count() >= MOST_DECLARATIONS_PER_AGENT:
+        if own.count() >= MAX_DECLARATIONS_PER_AGENT:
             raise Conflict(
-                f"An agent can make at most {MOST_DECLARATIONS_PER_AGENT} declarations.",
+                f"An agent can make at most {MAX_DECLARATIONS_PER_AGENT} declarations.",
                 code="too_many_declarations",
             )
         models.Declaration.objects.create(agent_id=agent.name, name=name, body=text)

@@ -6,13 +6,12 @@ from uuid import UUID
 
 from django.utils import timezone
 
-from approvals import models
-from approvals.saga import progress
+from approvals.engine.changes import locked
+from approvals.engine.loading import Lock
+from approvals.engine.store import make_due
+from approvals.saga.calls.work import Capacity, Checks, Result, Send, Work, lane_of
+from approvals.saga.flow import progress
 from approvals.saga.state import Run
-from approvals.saga.work import Checks, Result, Send, Work, lane_of
-from approvals.selectors.loading import Lock
-from approvals.services.changes import locked
-from approvals.services.world import Admits
 
 FAULTS_BEFORE_SETTING_ASIDE = 3
 PAUSE_AFTER_FAULT = timedelta(seconds=1)
@@ -30,21 +29,21 @@ class Assignment:
         return lane_of(self.run, step)
 
 
-def work_lease(run_id: UUID | str, admits: Admits | None = None) -> Assignment | None:
+def work_lease(run_id: UUID | str, capacity: Capacity | None = None) -> Assignment | None:
     """Raises `NotFound` if the run is being changed: whoever does that wakes it again."""
     with locked(run_id, lock=Lock.IF_FREE) as (store, world):
-        world.admits = admits
         progress.advance(store.run, world)
-        work = progress.next_work(store.run, world)
+        work = progress.next_work(store.run, world, capacity)
     return Assignment(store.run, work) if work else None
 
 
 def work_hand_in(
-    done_work: Assignment, result: Result, *, wants_more: bool, admits: Admits | None = None
+    done_work: Assignment, result: Result, *, wants_more: bool, capacity: Capacity | None = None
 ) -> Assignment | None:
     with locked(done_work.run.id) as (store, world):
-        world.admits = admits
-        work = progress.hand_in(store.run, world, done_work.work, result, wants_more=wants_more)
+        work = progress.hand_in(
+            store.run, world, done_work.work, result, wants_more=wants_more, capacity=capacity
+        )
         store.bookkeeping.faults = 0
     return Assignment(store.run, work) if work else None
 
@@ -58,7 +57,7 @@ def work_keep_result(done_work: Assignment, result: Result) -> None:
 
 def work_put_off(run_id: UUID | str) -> None:
     """For a run that cannot even be loaded, so that it does not stay first in every sweep."""
-    models.Run.objects.filter(id=run_id).update(due_at=timezone.now() + PAUSE_WHILE_UNREADABLE)
+    make_due([run_id], timezone.now() + PAUSE_WHILE_UNREADABLE)
 
 
 def work_note_fault(run_id: UUID | str, error: Exception) -> None:

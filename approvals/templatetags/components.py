@@ -14,7 +14,7 @@ from approvals.templatetags.text import marked, plain, words
 
 register = template.Library()
 
-DEEPEST_TABLE = 4
+MAX_TABLE_DEPTH = 4
 
 
 @register.simple_tag
@@ -75,7 +75,7 @@ def _readable(value: Json, exact: bool, depth: int) -> SafeString:
     if value is None or value in ("", [], {}, ()):
         nothing = canonical(value) if exact else "None" if value is None else "Empty"
         return format_html('<span class="muted">{}</span>', nothing)
-    if isinstance(value, Mapping | list | tuple) and depth < DEEPEST_TABLE:
+    if isinstance(value, Mapping | list | tuple) and depth < MAX_TABLE_DEPTH:
         return _nested(value, exact, depth + 1)
     if isinstance(value, bool) and not exact:
         value = "Yes" if value else "No"

@@ -1,11 +1,14 @@
 """The overview's numbers. Each is a link to the items that it counts."""
 
+from functools import cache
+from urllib.parse import urlencode
+
 from django import template
+from django.urls import reverse
 from django.utils.html import format_html
 
 from approvals.saga.money import format_money
-from approvals.selectors.figures import Number
-from approvals.views.presenting.figures import list_url
+from approvals.selectors.overview.figures import Number, Slice
 
 register = template.Library()
 
@@ -23,6 +26,16 @@ def money_link(number: Number) -> str:
 @register.filter
 def items_url(number: Number) -> str:
     return list_url(number.slice)
+
+
+def list_url(part: Slice) -> str:
+    query = {name: value for name, value in vars(part).items() if value is not None}
+    return f"{_lists_path()}/{query.pop('figure')}?{urlencode(query)}"
+
+
+@cache
+def _lists_path() -> str:
+    return reverse("overview")
 
 
 def _link(number: Number, text: str) -> str:

@@ -4,23 +4,23 @@ from django.utils import timezone
 
 from approvals.forms.audit import AuditFilters
 from approvals.saga.actors import Actor
-from approvals.selectors import audit
-from approvals.selectors.audit_export import MEDIA_TYPES, export
-from approvals.selectors.lists import EVENT_ORDER
+from approvals.selectors.audit import log
+from approvals.selectors.audit.exporting import MEDIA_TYPES, export
 from approvals.selectors.paging import paginate
+from approvals.selectors.runs.lists import EVENT_ORDER
 from approvals.views.downloads import streamed
-from approvals.views.pages import page
+from approvals.views.frame.pages import page
 from approvals.views.presenting.events import line_from
 
 
 @page
-def log(request: HttpRequest, person: Actor) -> HttpResponse:
+def log_page(request: HttpRequest, person: Actor) -> HttpResponse:
     filters = AuditFilters(request.GET)
     if not filters.is_valid():
         return _refused(request, filters)
-    events = audit.events(person, filters.search())
+    events = log.events(person, filters.search())
     found = paginate(events, EVENT_ORDER, request.GET.get("cursor"))
-    rows = [(one, line_from(one.event, one.payload)) for one in audit.entries(person, found.items)]
+    rows = [(one, line_from(one.event, one.payload)) for one in log.entries(person, found.items)]
     return render(request, "audit/log.html", {"filters": filters, "page": found, "rows": rows})
 
 

@@ -6,11 +6,11 @@ from django.shortcuts import render
 from approvals.catalog import difference
 from approvals.saga.actors import Actor
 from approvals.saga.errors import NotFound
-from approvals.selectors import installation
 from approvals.selectors.catalogs import catalog_at, current_version
-from approvals.views.pages import page
+from approvals.selectors.operations import installation
+from approvals.views.frame.pages import page
 
-MOST_VERSIONS_LISTED = 20
+MAX_VERSIONS_LISTED = 20
 
 
 @page
@@ -31,7 +31,7 @@ def catalog(request: HttpRequest, person: Actor, number: int | None = None) -> H
         "tasks": list(shown.tasks.values()),
         "connections": list(shown.connections.values()),
         "changes": difference(catalog_at(version.number - 1 or None), shown),
-        "versions": installation.catalog_versions(MOST_VERSIONS_LISTED),
+        "versions": installation.catalog_versions(MAX_VERSIONS_LISTED),
         "declared": installation.declared_names(),
     }
     return render(request, "catalog/page.html", context)

@@ -15,8 +15,8 @@ from approvals import models
 from approvals.saga.actors import Actor
 from approvals.saga.money import decimal_text
 from approvals.saga.values import canonical
-from approvals.selectors.masking import hiders
 from approvals.selectors.paging import Row, paginate
+from approvals.selectors.privacy.masking import hiders
 from approvals.selectors.spreadsheets import BYTE_ORDER_MARK, csv_lines
 
 ROWS_AT_A_TIME = 500

@@ -7,13 +7,13 @@ from approvals import models
 from approvals.notifications.text import counted
 from approvals.saga.actors import Actor
 from approvals.saga.errors import Conflict, TooMany
-from approvals.selectors import deliveries
+from approvals.selectors.access.staffing import staffing_warnings
 from approvals.selectors.catalogs import current_catalog
-from approvals.selectors.staffing import staffing_warnings
-from approvals.services.channels import channel_test, deliveries_send_again
-from approvals.services.deliveries import KEPT_FOR
-from approvals.services.reminders import step_nudge
-from approvals.views.pages import page, way_back
+from approvals.selectors.notifying import deliveries
+from approvals.services.notifying.channels import channel_test, deliveries_send_again
+from approvals.services.notifying.deliveries import KEPT_FOR
+from approvals.services.notifying.reminders import step_nudge
+from approvals.views.frame.pages import page, way_back
 
 Status = models.Delivery.Status
 TABS: dict[str, tuple[str, ...]] = {

@@ -11,18 +11,19 @@ from approvals import models
 from approvals.forms.figures import SliceForm
 from approvals.models.figures import SAMPLE, Figure
 from approvals.saga.actors import Actor
+from approvals.saga.approving.voting import APPROVE, EDIT, REJECT
 from approvals.saga.vocabulary import EscalationKind, StepStatus
-from approvals.saga.voting import APPROVE, EDIT, REJECT
-from approvals.selectors import figures, lists
 from approvals.selectors.counts import capped
-from approvals.selectors.due import live_workers
-from approvals.selectors.installation import longest_overdue
-from approvals.selectors.masking import hiders
+from approvals.selectors.operations.due import live_workers
+from approvals.selectors.operations.installation import longest_overdue
+from approvals.selectors.overview import figures
 from approvals.selectors.paging import paginate
+from approvals.selectors.privacy.masking import hiders
+from approvals.selectors.runs import lists
 from approvals.templatetags.statuses import RUNS, STEPS
 from approvals.views.downloads import Cells, csv_of, run_cells, step_cells, wants_csv
-from approvals.views.pages import page
-from approvals.views.polling import unless_unchanged
+from approvals.views.frame.pages import page
+from approvals.views.frame.polling import unless_unchanged
 from approvals.views.presenting.figures import WAITS, Report
 
 PERIODS, USUAL_PERIOD = (7, 30, 90), 30

@@ -5,9 +5,9 @@ from django.shortcuts import redirect, render
 from approvals.forms.pauses import PauseForm
 from approvals.saga.actors import Ability, Actor
 from approvals.selectors.pauses import lately_lifted_pauses, pauses_with_steps_held
-from approvals.services.guards import pause_lift, pause_set
-from approvals.views.pages import page
-from approvals.views.sessions import take_draft
+from approvals.services.pauses import pause_lift, pause_set
+from approvals.views.frame.pages import page
+from approvals.views.frame.sessions import take_draft
 
 
 @page

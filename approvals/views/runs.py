@@ -3,17 +3,17 @@ from django.shortcuts import render
 
 from approvals.forms.filters import RunFilters
 from approvals.saga.actors import Actor
-from approvals.selectors import lists
-from approvals.selectors.due import run_versions
+from approvals.selectors.operations.due import run_versions
 from approvals.selectors.paging import paginate
-from approvals.selectors.queues import step_counts
-from approvals.selectors.states import parse_id, read_run
+from approvals.selectors.runs import lists
+from approvals.selectors.runs.queues import step_counts
+from approvals.selectors.runs.states import parse_id, read_run
 from approvals.views.downloads import csv_of, run_cells, wants_csv
-from approvals.views.pages import page
-from approvals.views.polling import quiet, unless_unchanged
+from approvals.views.frame.pages import page
+from approvals.views.frame.polling import quiet, unless_unchanged
+from approvals.views.frame.sessions import is_poll, take_draft
 from approvals.views.presenting.events import ROUTINE, line_for
 from approvals.views.presenting.runs import ShownRun
-from approvals.views.sessions import is_poll, take_draft
 
 EVENTS_PER_PAGE = 200
 

@@ -10,17 +10,17 @@ from django.shortcuts import render
 from approvals import models
 from approvals.saga.actors import Actor
 from approvals.saga.values import canonical
-from approvals.selectors import history, lists
-from approvals.selectors.loading import whole_runs
 from approvals.selectors.paging import paginate
-from approvals.selectors.searching import matching, wanted_text
-from approvals.views.pages import page
-from approvals.views.polling import quiet
+from approvals.selectors.runs import history, lists
+from approvals.selectors.runs.searching import matching, wanted_text
+from approvals.selectors.runs.snapshots import whole_runs
+from approvals.views.frame.pages import page
+from approvals.views.frame.polling import quiet
 from approvals.views.presenting.runs import ShownRun
 from approvals.views.presenting.steps import ShownStep
 
 RUNS_PER_PAGE = 6
-MOST_STEPS_PER_RUN = 12
+MAX_STEPS_PER_RUN = 12
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ def search(request: HttpRequest, person: Actor) -> HttpResponse:
         if found.items:
             shown = _shown(person, found.items)
             context |= {"page": found, "runs": shown, "entries": _timeline(shown, q)}
-            context |= {"in_part": not whole_words, "most_steps": MOST_STEPS_PER_RUN}
+            context |= {"in_part": not whole_words, "most_steps": MAX_STEPS_PER_RUN}
             break
     return render(request, "search/page.html", context)
 
@@ -79,12 +79,12 @@ def _timeline(runs: list[ShownRun], q: str) -> list[Entry]:
 
 def _most_telling(steps: list[ShownStep], q: str) -> list[ShownStep]:
     """Of a long run: the steps that mention the word, and then the latest."""
-    if len(steps) <= MOST_STEPS_PER_RUN:
+    if len(steps) <= MAX_STEPS_PER_RUN:
         return steps
 
     def mentions(step: ShownStep) -> bool:
         state = step.state
         return q in canonical([state.args, state.identifiers, state.idempotency_key]).casefold()
 
-    chosen = sorted(steps, key=mentions)[-MOST_STEPS_PER_RUN:]
+    chosen = sorted(steps, key=mentions)[-MAX_STEPS_PER_RUN:]
     return sorted(chosen, key=lambda step: step.state.position)

@@ -4,8 +4,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from approvals.saga.actors import Actor
-from approvals.selectors.installation import setup
-from approvals.views.pages import page
+from approvals.selectors.operations.installation import setup
+from approvals.views.frame.pages import page
 
 
 @page

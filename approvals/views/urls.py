@@ -1,23 +1,9 @@
 from django.urls import include, path
 
-from approvals.views import (
-    audit,
-    bulk,
-    catalog,
-    escalations,
-    notifications,
-    overview,
-    pauses,
-    queue,
-    run_remedies,
-    runs,
-    search,
-    shell,
-    start,
-    step_remedies,
-    steps,
-    work,
-)
+from approvals.views import audit, catalog, notifications, overview, pauses, runs, search, start
+from approvals.views.deciding import bulk, queue, steps
+from approvals.views.frame import shell
+from approvals.views.supporting import escalations, run_remedies, step_remedies, work
 
 RUN = "runs/<run_id>"
 STEP = f"{RUN}/steps/<key>"
@@ -37,7 +23,7 @@ urlpatterns = [
     path("approvals", queue.queue, name="approvals"),
     path("approvals/updates", queue.updates, name="approval-updates"),
     path("approvals/bulk", bulk.bulk, name="approvals-bulk"),
-    path("audit", audit.log, name="audit"),
+    path("audit", audit.log_page, name="audit"),
     path("audit/export.csv", audit.download, {"form": "csv"}, name="audit-csv"),
     path("audit/export.jsonl", audit.download, {"form": "jsonl"}, name="audit-jsonl"),
     path("escalations", escalations.escalations, name="escalations"),

@@ -7,11 +7,12 @@ from contextlib import contextmanager
 from itertools import islice
 from uuid import UUID
 
-from approvals.services import waking
+from approvals.engine import waking
+from approvals.saga.calls.work import Capacity
 
 # A connection may have this many calls in flight for each thread that is still free.
 CALLS_PER_FREE_THREAD = 7
-MOST_KEPT_IN_LINE = 10_000  # The others have a time of their own to look again.
+MAX_KEPT_IN_LINE = 10_000  # The others have a time of their own to look again.
 
 
 class Bulkhead:
@@ -21,15 +22,21 @@ class Bulkhead:
         self._in_line: defaultdict[str, dict[UUID, None]] = defaultdict(dict)
         self._lock = threading.Lock()
 
-    def admits(self, lane: str, run_id: UUID) -> bool:
-        """If not, the run is woken when another is done with that lane."""
+    @contextmanager
+    def offering(self, run_id: UUID) -> Iterator[Capacity]:
+        """For one look at a run. If it wanted a full lane, it is woken when that has room."""
         with self._lock:
-            free_afterwards = self.threads - self._calls.total() - 1
-            if self._calls[lane] <= CALLS_PER_FREE_THREAD * max(free_afterwards, 0):
-                return True
-            if len(self._in_line[lane]) < MOST_KEPT_IN_LINE:
-                self._in_line[lane][run_id] = None
-            return False
+            capacity = Capacity(self._full_lanes())
+        yield capacity
+        if not capacity.wanted:
+            return
+        with self._lock:
+            has_room_by_now = not capacity.wanted <= self._full_lanes()
+            for lane in () if has_room_by_now else capacity.wanted:
+                if len(self._in_line[lane]) < MAX_KEPT_IN_LINE:
+                    self._in_line[lane][run_id] = None
+        if has_room_by_now:
+            waking.announce(due=[run_id])
 
     @contextmanager
     def calling(self, lane: str) -> Iterator[None]:
@@ -50,6 +57,10 @@ class Bulkhead:
             for run_id in next_up:
                 del line[run_id]
         waking.announce(due=next_up)
+
+    def _full_lanes(self) -> frozenset[str]:
+        allowed = CALLS_PER_FREE_THREAD * max(self.threads - self._calls.total() - 1, 0)
+        return frozenset(lane for lane, calls in self._calls.items() if calls > allowed)
 
 
 bulkhead = Bulkhead()

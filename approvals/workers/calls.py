@@ -9,11 +9,11 @@ from django.utils import timezone
 
 from approvals import connectors
 from approvals.catalog import CatalogAction
+from approvals.saga.calls.work import Checks, Result, Send
 from approvals.saga.readings import Reading, Verdict
 from approvals.saga.state import scope_of
 from approvals.saga.values import JsonObject
 from approvals.saga.vocabulary import STANDING, ProbeKind
-from approvals.saga.work import Checks, Result, Send
 from approvals.selectors.catalogs import catalog_at, pinned_action
 from approvals.services.work import Assignment
 from approvals.workers.database import release_database

@@ -12,14 +12,22 @@ from uuid import UUID
 from django.utils import timezone
 
 from approvals.models.errors import DATABASE_TROUBLE
+from approvals.notifications.delivering import HABITS, send
 from approvals.notifications.outcomes import Outcome, Result
-from approvals.notifications.sending import HABITS, send
 from approvals.saga.actors import Actor
-from approvals.selectors.access import deciders
+from approvals.selectors.access.callers import deciders
 from approvals.selectors.catalogs import current_catalog
-from approvals.selectors.deliveries import due_channels, due_reminders, requests_without_approver
-from approvals.services import reminders
-from approvals.services.deliveries import deliveries_forget_old, parcel_hand_in, parcel_lease
+from approvals.selectors.notifying.deliveries import (
+    due_channels,
+    due_reminders,
+    requests_without_approver,
+)
+from approvals.services.notifying import reminders
+from approvals.services.notifying.deliveries import (
+    deliveries_forget_old,
+    parcel_hand_in,
+    parcel_lease,
+)
 from approvals.workers.calls import TIME_TO_COMMIT
 from approvals.workers.chores import Chore, keep_doing
 from approvals.workers.database import release_database
@@ -28,7 +36,7 @@ logger = logging.getLogger(__name__)
 
 TICK_SECONDS = 0.25
 FAREWELL_SECONDS = 3  # A try that takes longer is left to its lease.
-MOST_AT_ONCE = 100  # reminders or flags between two looks for due notifications
+MAX_AT_ONCE = 100  # reminders or flags between two looks for due notifications
 # A change can commit some time after the moment that it carries.
 LOOK_BACK, LOOK_AT_ALL_EVERY = timedelta(seconds=5), timedelta(minutes=5)
 
@@ -51,13 +59,13 @@ def deliver_one(channel: str) -> bool:
 
 
 def send_reminders() -> None:
-    for reminder in due_reminders(timezone.now(), MOST_AT_ONCE):
+    for reminder in due_reminders(timezone.now(), MAX_AT_ONCE):
         if not _succeeds(partial(reminders.reminder_send, reminder), reminder.run_id):
             reminders.reminder_put_off(reminder, timezone.now())
 
 
 def _succeeds(task: Callable[[], None], run_id: UUID) -> bool:
-    """A run that raises must not keep the others' news from going out."""
+    """A run that raises must not keep the others' notifications from going out."""
     try:
         task()
     except DATABASE_TROUBLE:
@@ -83,7 +91,7 @@ class ApproverWatch:
         flagged = 0
         for run_id, key in requests_without_approver(people, since):
             flagged += _succeeds(partial(reminders.step_flag_no_approver, run_id, key), run_id)
-            if flagged == MOST_AT_ONCE:
+            if flagged == MAX_AT_ONCE:
                 return
         self._people, self._looked_at = set(people), now
         self._looked_at_all = self._looked_at_all if since else now

@@ -9,14 +9,14 @@ from django.db import connection
 # These keep a process busy. More only fight over the interpreter, and over more connections.
 TRANSACTIONS_AT_ONCE = 4
 # A turn may be held up by a frozen process's lock, which must not hold up every other run.
-LONGEST_WAIT_FOR_TURN_SECONDS = 2
+MAX_WAIT_FOR_TURN_SECONDS = 2
 
 _turns = threading.Semaphore(TRANSACTIONS_AT_ONCE)
 
 
 @contextmanager
 def database_turn() -> Iterator[None]:
-    has_turn = _turns.acquire(timeout=LONGEST_WAIT_FOR_TURN_SECONDS)
+    has_turn = _turns.acquire(timeout=MAX_WAIT_FOR_TURN_SECONDS)
     try:
         yield
     finally:

@@ -6,8 +6,9 @@ import time
 from contextlib import suppress
 
 from approvals.models.errors import DATABASE_TROUBLE
+from approvals.saga.calls.work import Result
 from approvals.saga.errors import NotFound
-from approvals.saga.work import Result
+from approvals.selectors.runs.states import parse_id
 from approvals.services.work import (
     Assignment,
     work_hand_in,
@@ -32,8 +33,8 @@ stopping = threading.Event()
 
 def look_at_run(run_id: str) -> None:
     try:
-        with database_turn():
-            assignment = None if stopping.is_set() else work_lease(run_id, bulkhead.admits)
+        with database_turn(), bulkhead.offering(parse_id(run_id, "run")) as capacity:
+            assignment = None if stopping.is_set() else work_lease(run_id, capacity)
         while assignment is not None:
             assignment = _work_in_lane(assignment)
     except NotFound:
@@ -73,9 +74,9 @@ def _hand_in(assignment: Assignment, result: Result) -> Assignment | None:
     deadline = time.monotonic() + KEEP_RESULT_SECONDS
     while True:
         try:
-            with database_turn():
+            with database_turn(), bulkhead.offering(assignment.run.id) as capacity:
                 more = not stopping.is_set()
-                return work_hand_in(assignment, result, wants_more=more, admits=bulkhead.admits)
+                return work_hand_in(assignment, result, wants_more=more, capacity=capacity)
         except DATABASE_TROUBLE:
             if time.monotonic() > deadline:
                 raise

@@ -2,10 +2,10 @@
 
 import logging
 
+from approvals.saga.calls.work import Send
 from approvals.saga.readings import Reading
 from approvals.saga.state import Run
-from approvals.saga.work import Send
-from approvals.selectors.vitals import PROVIDER_ERRORS
+from approvals.selectors.operations.metrics import PROVIDER_ERRORS
 
 logger = logging.getLogger(__name__)
 

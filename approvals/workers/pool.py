@@ -14,7 +14,7 @@ from rq.exceptions import DequeueTimeout, StopRequested
 from rq.job import Job
 from rq.serializers import JSONSerializer
 
-from approvals.services import waking
+from approvals.engine import waking
 from approvals.workers import jobs
 from approvals.workers.bulkhead import bulkhead
 from approvals.workers.couriers import keep_delivering

@@ -7,16 +7,20 @@ from functools import partial
 
 from django.utils import timezone
 
-from approvals.selectors.due import due_runs
-from approvals.services import callbacks, figures, heartbeats, scrubbing, waking
+from approvals.engine import waking
+from approvals.selectors.operations.due import due_runs
+from approvals.services.operations import heartbeats
+from approvals.services.overview import figures
+from approvals.services.privacy import retention
+from approvals.services.runs import callbacks
 from approvals.workers.chores import Chore, keep_doing
 
 TICK_SECONDS = 0.2
-MOST_RUNS_PER_SWEEP = 500
+MAX_RUNS_PER_SWEEP = 500
 
 
 def sweep() -> None:
-    if due := due_runs(timezone.now(), MOST_RUNS_PER_SWEEP):
+    if due := due_runs(timezone.now(), MAX_RUNS_PER_SWEEP):
         waking.wake_unless_queued(due)
 
 
@@ -36,6 +40,6 @@ def keep_house(stop: threading.Event) -> None:
         Chore("match early callbacks", callbacks.callbacks_retry_early, 0.5),
         Chore("count for the overview", figures.figures_catch_up, 3),
         Chore("forget old callbacks", callbacks.callbacks_forget_old, 3600),
-        Chore("erase old runs", scrubbing.retention_apply, 2),
+        Chore("erase old runs", retention.retention_apply, 2),
     ]
     keep_doing(chores, stop, TICK_SECONDS)

@@ -28,7 +28,7 @@ from oversight_client._values import to_json
 T = TypeVar("T")
 
 # Below the minute after which many proxies give up on a quiet request.
-LONGEST_HOLD_SECONDS = 25.0
+MAX_HOLD_SECONDS = 25.0
 
 
 class Pace:
@@ -167,7 +167,7 @@ class Api:
         deadline, pace = time.monotonic() + wait, Pace(self.transport.mode)
         while True:
             await pace.turn(deadline)
-            hold = round(max(0.0, min(deadline - time.monotonic(), LONGEST_HOLD_SECONDS)), 2)
+            hold = round(max(0.0, min(deadline - time.monotonic(), MAX_HOLD_SECONDS)), 2)
             try:
                 reply = await ask(hold)
             except Unavailable:

@@ -16,7 +16,7 @@ Duration = str | float | timedelta
 GATE_ATTRIBUTE = "__oversight_gate__"
 REMEDIES = ("undo", "complete")
 MAX_DESCRIPTION = 4000
-MOST_ARGUMENTS_IN_TITLE = 3
+MAX_ARGUMENTS_IN_TITLE = 3
 
 
 class GateOptions(TypedDict, total=False):
@@ -123,7 +123,7 @@ class Gate:
             and name not in self.options.get("sensitive", ())
             and re.fullmatch("[A-Za-z_][A-Za-z0-9_]{0,39}", name)  # what a title can refer to
         ]
-        about = ", ".join(shown[:MOST_ARGUMENTS_IN_TITLE])
+        about = ", ".join(shown[:MAX_ARGUMENTS_IN_TITLE])
         return ": ".join(filter(None, [_in_words(self.name).capitalize(), about]))
 
     def _remedy_call(self, kind: str) -> dict[str, Any]:

@@ -18,7 +18,7 @@ from oversight_client._performing import Outcome, Performer
 from oversight_client._reports import Outbox, logger
 from oversight_client._transport import Settings, Transport
 
-MOST_LONE_RUNS_PER_INTENT = 100
+MAX_LONE_RUNS_PER_INTENT = 100
 MAX_TITLE = 200
 
 
@@ -149,7 +149,7 @@ class Session:
                 action.name,
             )
         first_key = keys.lone_run_key(action, args)
-        for number in range(1, MOST_LONE_RUNS_PER_INTENT + 1):
+        for number in range(1, MAX_LONE_RUNS_PER_INTENT + 1):
             run_key = first_key if number == 1 else f"{first_key}:{number}"
             title = self._lone_run_title(action, args)
             run = await api.start_run(run_key, title=title, on_failure="compensate")

@@ -17,7 +17,7 @@ from oversight_client._values import to_json
 Reply = TypeVar("Reply", bound=BaseModel)
 
 FIRST_BACKOFF_SECONDS = 0.25
-LONGEST_BACKOFF_SECONDS = 10.0
+MAX_BACKOFF_SECONDS = 10.0
 CHECK_THE_KEY = " Check OVERSIGHT_KEY, or the key that was passed in its place."
 
 
@@ -71,7 +71,7 @@ class Transport:
                     return _read(response, reply)
                 fault, asked = _refusal(response).detail, _retry_after(response)
             if attempt < self.settings.attempts:
-                await self.mode.sleep(max(backoff(attempt), min(asked, LONGEST_BACKOFF_SECONDS)))
+                await self.mode.sleep(max(backoff(attempt), min(asked, MAX_BACKOFF_SECONDS)))
         place = request.url.netloc.decode()
         raise Unavailable(f"Oversight at {place} did not answer {method} {path}. {fault}")
 
@@ -102,7 +102,7 @@ class Transport:
 
 def backoff(attempt: int) -> float:
     doubled = FIRST_BACKOFF_SECONDS * (1 << min(attempt - 1, 16))
-    return min(doubled, LONGEST_BACKOFF_SECONDS) * random.uniform(0.5, 1)
+    return min(doubled, MAX_BACKOFF_SECONDS) * random.uniform(0.5, 1)
 
 
 def _is_web_address(text: str) -> bool:

@@ -3,7 +3,7 @@
 import secrets
 from dataclasses import dataclass
 
-from approvals.services.access import COMMAND_LINE, agent_add, key_issue, user_add
+from approvals.services.access.accounts import COMMAND_LINE, agent_add, key_issue, user_add
 
 
 @dataclass(frozen=True)

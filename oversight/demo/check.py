@@ -9,10 +9,10 @@ import httpx
 from django.conf import settings
 
 from oversight.demo import cast, ledger
+from oversight.demo.player import theatre_for
 from oversight.demo.shop import Shop
 from oversight.demo.site import Demo
 from oversight.demo.stories import STORIES, THEMES, Story
-from oversight.demo.theatre import theatre_for
 
 NOTIFICATION_SECONDS = 30
 
@@ -31,16 +31,16 @@ class Performance:
 
 
 async def perform(demo: Demo) -> Performance:
-    async with theatre_for(demo) as theatre:
-        await theatre.play_openings()
+    async with theatre_for(demo) as player:
+        await player.play_openings()
         for story in STORIES:
             if problem := ledger.disagreement(story.before, ledger.caused_by(story, demo.shop)):
-                theatre.failures.setdefault(story, f"The books disagreed halfway. {problem}")
+                player.failures.setdefault(story, f"The books disagreed halfway. {problem}")
         # Before anyone decides, since a request that has been dealt with is not announced.
         notified = await _await_notifications(demo.shop)
-        await theatre.play_endings()
-        pages = await _fetch_pages(theatre.http, demo.shop)
-        return Performance(theatre.failures, [notified, pages])
+        await player.play_endings()
+        pages = await _fetch_pages(player.http, demo.shop)
+        return Performance(player.failures, [notified, pages])
 
 
 def judge(performance: Performance, shop: Shop) -> dict[str, list[Outcome]]:

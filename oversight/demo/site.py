@@ -14,7 +14,7 @@ from django.core.management import call_command
 from django.db import connection
 
 from approvals.selectors.catalogs import current_catalog
-from approvals.services.access import COMMAND_LINE
+from approvals.services.access.accounts import COMMAND_LINE
 from approvals.services.catalogs import catalog_apply
 from oversight import environment, runtime
 from oversight.demo.cast import add_cast, new_passwords

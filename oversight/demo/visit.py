@@ -5,8 +5,8 @@ import logging
 from collections.abc import Callable
 
 from oversight.demo import cast
+from oversight.demo.player import theatre_for
 from oversight.demo.site import Demo
-from oversight.demo.theatre import theatre_for
 
 logger = logging.getLogger(__name__)
 
@@ -38,15 +38,15 @@ Ctrl-C stops the demo. Start it with --fresh to begin again from nothing.
 
 async def host_visitor(demo: Demo, say: Callable[[str], None]) -> None:
     """Runs until it is cancelled."""
-    async with theatre_for(demo) as theatre:
+    async with theatre_for(demo) as player:
         if demo.is_new:
-            await theatre.play_openings()
-            for story, failure in theatre.failures.items():
+            await player.play_openings()
+            for story, failure in player.failures.items():
                 logger.warning("The story “%s” did not go as planned. %s", story.title, failure)
             demo.folder.remember(demo.memory)
             demo.database.mark_shown()
         else:
-            theatre.resume_scripts()
+            player.resume_scripts()
         say(welcome(demo))
         await asyncio.Event().wait()
 

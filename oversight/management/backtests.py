@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from datetime import datetime
 
 from approvals.notifications.text import counted, one_line
-from approvals.selectors import backtest
-from approvals.selectors.backtest import Backtest, Gate, Happened
+from approvals.selectors.gate import backtest
+from approvals.selectors.gate.backtest import Backtest, Gate, Happened
 
 ROWS: dict[Happened, str] = {
     "allowed": "Went without a person",
@@ -27,9 +27,9 @@ def describe_backtest(result: Backtest) -> Iterator[str]:
         f"({_when(result.since)} to {_when(result.until)} UTC)."
     )
     if result.steps_capped:
-        yield f"There are more: these are the newest {backtest.MOST_STEPS:,}, and older rejections."
+        yield f"There are more: these are the newest {backtest.MAX_STEPS:,}, and older rejections."
     if result.rejections_capped:
-        yield f"Only the newest {backtest.MOST_REJECTIONS:,} rejections were looked at."
+        yield f"Only the newest {backtest.MAX_REJECTIONS:,} rejections were looked at."
     if result.beyond_totals:
         yield (
             f"Left out, rejected or not: {counted(result.beyond_totals, 'older step')}, "

@@ -34,7 +34,7 @@ class Backoff:
     """Pauses between restarts, which double for as long as the restarted thing keeps dying."""
 
     FIRST_SECONDS = 0.5
-    LONGEST_SECONDS = 30.0
+    MAX_SECONDS = 30.0
     HEALTHY_SECONDS = 60.0
 
     pause_seconds: float = 0.0
@@ -44,7 +44,7 @@ class Backoff:
         if now - self.restart_at > self.HEALTHY_SECONDS:
             self.pause_seconds = 0.0
         doubled = max(2 * self.pause_seconds, self.FIRST_SECONDS)
-        self.pause_seconds = min(doubled, self.LONGEST_SECONDS)
+        self.pause_seconds = min(doubled, self.MAX_SECONDS)
         self.restart_at = now + self.pause_seconds
 
 

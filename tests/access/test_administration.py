@@ -7,8 +7,8 @@ from django.db import connection
 
 from approvals import models
 from approvals.saga.errors import Conflict
-from approvals.services import people
-from approvals.services.access import COMMAND_LINE, key_use
+from approvals.services.access import people
+from approvals.services.access.accounts import COMMAND_LINE, key_use
 from tests.access.helpers import Stranger, events, page_of, secret_on, user, who, whole_record
 from tests.pages.visitors import Visitor
 from tests.support.catalogs import charge

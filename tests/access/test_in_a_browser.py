@@ -1,8 +1,8 @@
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from approvals.services.access import COMMAND_LINE
-from approvals.services.links import link_issue
+from approvals.services.access.accounts import COMMAND_LINE
+from approvals.services.access.links import link_issue
 from tests.access.helpers import code_for, events, page_of, user
 from tests.browser.console import sign_in
 from tests.browser.test_accessibility import faults_of

@@ -5,8 +5,8 @@ import pytest
 from django.contrib.sessions.models import Session
 
 from approvals import models
-from approvals.services.access import COMMAND_LINE
-from approvals.services.links import link_issue
+from approvals.services.access.accounts import COMMAND_LINE
+from approvals.services.access.links import link_issue
 from tests.access.helpers import Stranger, add_app, events, secret_on, user, who, whole_record
 from tests.pages.visitors import Visitor
 from tests.support.oversight import PASSWORD

@@ -1,4 +1,4 @@
-from approvals.services import waking
+from approvals.engine import waking
 from approvals.workers import jobs
 from approvals.workers.pool import ThreadWorker
 

@@ -11,8 +11,8 @@ from django.urls import get_resolver
 
 from approvals import models
 from approvals.models.figures import Figure
-from approvals.services.access import COMMAND_LINE
-from approvals.services.people import user_set_active
+from approvals.services.access.accounts import COMMAND_LINE
+from approvals.services.access.people import user_set_active
 from tests.access.helpers import user
 from tests.access.routes import API, BODIES, EVERYONE, NOTHING_THERE, PAGES, READERS, UNENROLLED
 from tests.pages.visitors import Visitor

@@ -6,7 +6,7 @@ from io import StringIO
 import pytest
 from django.core.management import CommandError, call_command
 
-from approvals.services.access import key_use
+from approvals.services.access.accounts import key_use
 from oversight import sign_in
 from oversight.errors import SetupError
 from tests.access.helpers import Stranger, add_app, user, who

@@ -3,9 +3,9 @@ import time
 import pytest
 
 from approvals import models
-from approvals.services.access import COMMAND_LINE, key_issue, key_use
-from approvals.services.links import link_issue
-from approvals.services.people import user_disconnect, user_set_active
+from approvals.services.access.accounts import COMMAND_LINE, key_issue, key_use
+from approvals.services.access.links import link_issue
+from approvals.services.access.people import user_disconnect, user_set_active
 from tests.access.helpers import Stranger, add_app, code_for, events, page_of, user, who
 from tests.pages.visitors import Visitor
 from tests.support.catalogs import charge

@@ -1,8 +1,8 @@
 from collections import Counter
 
 from approvals import models
-from approvals.selectors import lists
-from approvals.selectors.summary import summary
+from approvals.selectors.overview.summary import summary
+from approvals.selectors.runs import lists
 from tests.pages.stories import busy_day
 
 

@@ -4,9 +4,10 @@ import pytest
 from django.contrib.sessions.models import Session
 
 from approvals import models
-from approvals.selectors.mentions import CONTENT, REMARKS, Mention
-from approvals.services import scrubbing
-from approvals.services.figures import figures_catch_up
+from approvals.engine import scrubbing
+from approvals.selectors.privacy.mentions import CONTENT, REMARKS, Mention
+from approvals.services.overview.figures import figures_catch_up
+from approvals.services.privacy import retention
 from tests.notifications.channels import mail
 from tests.pages.visitors import Visitor
 from tests.support.catalogs import ALLOW_ALL, BLIND, charge, email, payout, refund, ship
@@ -219,14 +220,14 @@ def test_every_column_that_is_searched_is_also_erased():
 
 def test_retention_is_off_by_default(site, run):
     site.skip("3650d")
-    assert scrubbing.retention_apply() == 0
+    assert retention.retention_apply() == 0
 
 
 def test_retention_erases_old_runs_in_batches_but_none_that_is_still_needed(
     site, shop, settings, monkeypatch
 ):
     settings.RETENTION_DAYS = 90
-    monkeypatch.setattr(scrubbing, "RUNS_PER_BATCH", 2)
+    monkeypatch.setattr(retention, "RUNS_PER_BATCH", 2)
     old = [site.agent.start(refund(str(order))) for order in range(3)]
     with_remaining, waiting = site.agent.start(email(), payout()), site.agent.start(charge())
     for run in old:
@@ -236,10 +237,10 @@ def test_retention_erases_old_runs_in_batches_but_none_that_is_still_needed(
     site.skip("89d")
     recent = site.agent.start(ship())
     site.work()
-    assert (recent.status, scrubbing.retention_apply()) == ("completed", 0)
+    assert (recent.status, retention.retention_apply()) == ("completed", 0)
 
     site.skip("2d")
-    assert [scrubbing.retention_apply() for _ in range(3)] == [2, 1, 0]
+    assert [retention.retention_apply() for _ in range(3)] == [2, 1, 0]
     erased = [bool(run.read()["erased_at"]) for run in (*old, with_remaining, waiting, recent)]
     assert erased == [True] * 3 + [False] * 3
     assert oversight("audit", "verify").status == 0

@@ -12,7 +12,7 @@ import pytest
 from django.conf import settings
 
 from approvals import models
-from approvals.selectors import audit, audit_export
+from approvals.selectors.audit import exporting, log
 from oversight.paths import CHECKOUT
 from tests.pages.visitors import Visitor
 from tests.support.catalogs import ALLOW_ALL, charge, payout, refund
@@ -71,12 +71,12 @@ def test_last_quarters_refunds_over_500_and_who_approved_them(site, shop, clock)
 def test_the_log_finds_by_order_person_and_topic(site):
     site.approve(site.agent.start(refund("1042")), "refund")
     site.manager.on(site.agent.start(refund("2000"))).reject("refund", note="Paid twice.")
-    log = Visitor("sam")
-    by_order, by_person = log.get("/audit", q="1042"), log.get("/audit", actor="MIA")
+    sam = Visitor("sam")
+    by_order, by_person = sam.get("/audit", q="1042"), sam.get("/audit", actor="MIA")
     assert ("olga approved" in by_order, "mia rejected" in by_order) == (True, False)
     assert ("olga approved" in by_person, "Paid twice." in by_person) == (False, True)
-    assert "added the agent shopper" in log.get("/audit", topic="system")
-    assert "No event matches" in log.get("/audit", q="nothing like it")
+    assert "added the agent shopper" in sam.get("/audit", topic="system")
+    assert "No event matches" in sam.get("/audit", q="nothing like it")
 
 
 @pytest.mark.parametrize(
@@ -113,7 +113,7 @@ def test_a_cell_never_becomes_a_formula(site, title):
 
 
 def test_an_outsider_can_verify_an_export_and_catches_a_change_to_it(site, monkeypatch):
-    monkeypatch.setattr(audit_export, "BATCH", 7)
+    monkeypatch.setattr(exporting, "BATCH", 7)
     site.approve(site.agent.start(refund(note="Zoë\u2028"), input={"rate": 0.1}), "refund")
     site.approve(site.agent.start(charge(note="ada@example.com")), "charge")
     oversight("audit", "erase", "ada@example.com", "--yes")
@@ -164,11 +164,9 @@ def test_a_refund_that_undid_a_charge_counts_with_that_charges_amount(site):
         site.support.on(run).do("compensate")
     site.work()
     person = models.User.objects.get(username=site.manager.name).as_actor()
-    search = audit.Search(topic="effects", action="refund", over=Decimal(500))
-    (entry,) = audit.entries(person, list(audit.events(person, search)))
+    search = log.Search(topic="effects", action="refund", over=Decimal(500))
+    (entry,) = log.entries(person, list(log.events(person, search)))
     assert (entry.event.step.key, entry.event.step.amount) == ("undo:charge", 60000)
 
-    approved = audit.entries(
-        person, list(audit.events(person, audit.Search("effects", actor="olga")))
-    )
+    approved = log.entries(person, list(log.events(person, log.Search("effects", actor="olga"))))
     assert [(one.event.step.key, one.is_outdated) for one in approved] == [("charge", True)] * 2

@@ -1,7 +1,7 @@
 from axe_playwright_python.sync_playwright import Axe
 
 from approvals import models
-from approvals.services.figures import figures_catch_up
+from approvals.services.overview.figures import figures_catch_up
 from tests.browser.console import PHONE, WIDE, fits_the_screen
 from tests.pages.stories import busy_day
 

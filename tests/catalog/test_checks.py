@@ -4,7 +4,7 @@ import random
 import pytest
 
 from approvals.catalog import CatalogError
-from approvals.catalog.document import Document
+from approvals.catalog.reading.document import Document
 from tests.catalog.helpers import SHOP, edited, line_of, parse, problems
 
 UNDO = '    undo: {action: refund, args: {charge_id: "${identifiers.charge_id}"}}\n'

@@ -3,8 +3,8 @@ from datetime import timedelta
 import pytest
 
 from approvals.catalog import EMPTY_CATALOG, Kind, difference, parse_catalog
-from approvals.catalog.document import Document
 from approvals.catalog.kinds import Abilities
+from approvals.catalog.reading.document import Document
 from approvals.catalog.spec import ActionSpec
 from approvals.saga.errors import Invalid
 from tests.catalog.helpers import SHOP, edited, parse, problems, refusal

@@ -4,8 +4,8 @@ from datetime import timedelta
 import pytest
 
 from approvals.catalog.durations import format_duration, parse_duration
-from approvals.catalog.expressions import Expression, ExpressionError, MissingValue
-from approvals.catalog.templates import (
+from approvals.catalog.language.expressions import Expression, ExpressionError, MissingValue
+from approvals.catalog.language.templates import (
     JsonTemplate,
     Template,
     header_value,

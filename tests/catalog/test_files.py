@@ -3,7 +3,7 @@ import re
 import pytest
 
 from approvals.catalog import EMPTY_CATALOG, CatalogError, difference
-from approvals.catalog.document import Document
+from approvals.catalog.reading.document import Document
 from tests.catalog.helpers import SHOP, edited, line_of, parse, problems
 
 

@@ -12,14 +12,14 @@ AGENTS = 250
 if __name__ == "__main__":
     os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
     django.setup()
-    from approvals.services import access
+    from approvals.services.access import accounts
     from approvals.services.catalogs import catalog_apply
 
-    admin = access.COMMAND_LINE
+    admin = accounts.COMMAND_LINE
     call_command("migrate", verbosity=0)
     catalog_apply(admin, sys.stdin.read(), "catalog.yaml")
     names = [f"agent-{number}" for number in range(AGENTS)]
-    keys = {name: access.agent_add(admin, name, may_declare=True) for name in names}
-    keys["plain"] = access.agent_add(admin, "plain")
-    keys["olga"] = access.key_issue(admin, access.user_add(admin, "olga", roles=["manager"]))
+    keys = {name: accounts.agent_add(admin, name, may_declare=True) for name in names}
+    keys["plain"] = accounts.agent_add(admin, "plain")
+    keys["olga"] = accounts.key_issue(admin, accounts.user_add(admin, "olga", roles=["manager"]))
     print(json.dumps(keys))

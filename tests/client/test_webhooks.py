@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 import standardwebhooks
 
-from approvals.notifications.news import news_of
+from approvals.notifications.payload import payload_of
 from oversight_client import BadWebhook, Misconfigured, verify_webhook
 
 SECRET = "whsec_" + base64.b64encode(b"s" * 32).decode()
@@ -13,7 +13,7 @@ SECRET = "whsec_" + base64.b64encode(b"s" * 32).decode()
 
 def signed(age=timedelta(0)):
     at = datetime.now(UTC) - age
-    body = json.dumps(news_of("step.claimable", at, run={"key": "ticket-881"}))
+    body = json.dumps(payload_of("step.claimable", at, run={"key": "ticket-881"}))
     headers = {
         "Webhook-Id": "msg_1",
         "Webhook-Timestamp": str(int(at.timestamp())),

@@ -14,7 +14,7 @@ from django.db import connection
 from django.utils import timezone
 
 from approvals.saga.vocabulary import RunStatus, StepStatus
-from approvals.services.figures import figures_rebuild
+from approvals.services.overview.figures import figures_rebuild
 from approvals.services.work import work_lease
 from approvals.workers.calls import perform
 from oversight.demo.shop import Shop

@@ -10,7 +10,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 from approvals import connectors
 from approvals.catalog import parse_catalog
-from approvals.services.access import COMMAND_LINE
+from approvals.services.access.accounts import COMMAND_LINE
 from approvals.services.catalogs import catalog_apply
 from oversight.demo.shop.server import LoopbackServer
 

@@ -2,9 +2,9 @@ import time
 
 import pytest
 
-from approvals.saga import intake
 from approvals.saga.errors import TooMany
-from approvals.services import allowances
+from approvals.saga.intake import submitting
+from approvals.services.runs import allowances
 from tests.support.catalogs import charge, refund
 
 
@@ -72,7 +72,7 @@ def test_an_agent_with_a_full_queue_gets_replays_and_nothing_new(site, settings)
 
 
 def test_a_run_that_is_too_long_or_too_large_still_replays(site, monkeypatch):
-    monkeypatch.setattr(intake, "MAX_STEPS", 2)
+    monkeypatch.setattr(submitting, "MAX_STEPS", 2)
     monkeypatch.setattr(allowances, "MAX_RUN_CHARACTERS", 30_000)
     run, large = site.agent.start(), refund("1", note="x" * 20_000)
     run.add(large)

@@ -8,7 +8,7 @@ from itertools import repeat
 
 import pytest
 
-from approvals.saga.intake import MAX_STEPS
+from approvals.saga.intake.submitting import MAX_STEPS
 from tests.support.catalogs import charge, refund
 from tests.support.processes import PATIENCE_SECONDS
 

@@ -8,9 +8,26 @@ from oversight.paths import CHECKOUT
 
 ROW = re.compile(r"^\|[^|]+\| ([\d,]+)[^|]*\|[^|]+\| `([\w.]+)` \|$", re.M)
 SETTINGS = {"OVERSIGHT_MAX_BODY_BYTES": "DATA_UPLOAD_MAX_MEMORY_SIZE"}
-LIMITED = ("api", "catalog", "saga", "services")
-# They shorten a text, and refuse nothing.
-CUTS = {"catalog.actions.MAX_TITLE", "catalog.actions.MAX_LOCK"}
+LIMITED = ("api", "catalog", "engine", "saga", "services")
+# They shorten a text, size a batch or pace some work, and refuse nothing that a caller sends.
+CUTS = {
+    "api.waiting.MAX_ASKED_AT_ONCE",
+    "catalog.actions.MAX_LOCK",
+    "catalog.actions.MAX_TITLE",
+    "engine.pauses.MAX_GAP_BETWEEN_TRIES",
+    "engine.pauses.MAX_WOKEN_AT_ONCE",
+    "engine.search_terms.MAX_TERMS_PER_VALUE",
+    "saga.calls.attempts.MAX_BACKOFF",
+    "saga.calls.attempts.MAX_RETRY_AFTER",
+    "saga.calls.evidence.MAX_GAP",
+    "saga.calls.evidence.MAX_WATCH",
+    "saga.messages.MAX_QUOTE_CHARS",
+    "services.access.links.MAX_ACCOUNTS_PER_ADDRESS",
+    "services.notifying.deliveries.MAX_IN_A_DIGEST",
+    "services.notifying.deliveries.MAX_TRIES",
+    "services.overview.counting.MAX_CHAIN_LINKS",
+    "services.overview.figures.MAX_GAPS",
+}
 
 
 def documented():
@@ -31,9 +48,9 @@ def test_the_table_gives_the_values_that_the_code_has(settings):
 
 def test_the_table_leaves_no_limit_out():
     in_code = {
-        f"{package}.{file.stem}.{target.id}"
+        ".".join([*file.relative_to(CHECKOUT / "approvals").with_suffix("").parts, target.id])
         for package in LIMITED
-        for file in (CHECKOUT / "approvals" / package).glob("*.py")
+        for file in (CHECKOUT / "approvals" / package).rglob("*.py")
         for node in ast.parse(file.read_text()).body
         for target in getattr(node, "targets", ())
         if getattr(target, "id", "").startswith("MAX_")

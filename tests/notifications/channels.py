@@ -14,7 +14,7 @@ from standardwebhooks import Webhook
 
 from approvals import models
 from approvals.catalog.durations import parse_duration
-from approvals.selectors.deliveries import due_channels
+from approvals.selectors.notifying.deliveries import due_channels
 from approvals.workers.couriers import ApproverWatch, deliver_one, send_reminders
 from oversight.demo.shop.server import LoopbackServer
 

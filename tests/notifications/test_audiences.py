@@ -4,7 +4,7 @@ from django.test.utils import CaptureQueriesContext
 
 from approvals import models
 from approvals.saga.vocabulary import Notice
-from approvals.services.steps import step_decide
+from approvals.services.runs.steps import step_decide
 from tests.notifications.channels import FINANCE, chat, hook, log, mail, person
 from tests.support.catalogs import ALLOW_ALL, charge, email, label, refund, ship
 

@@ -4,9 +4,9 @@ import pytest
 
 from approvals.notifications.outcomes import Outcome, Result
 from approvals.saga.errors import Conflict, Forbidden, NotFound
-from approvals.services.channels import channel_test, deliveries_send_again
-from approvals.services.deliveries import (
-    MOST_TRIES,
+from approvals.services.notifying.channels import channel_test, deliveries_send_again
+from approvals.services.notifying.deliveries import (
+    MAX_TRIES,
     deliveries_forget_old,
     parcel_hand_in,
     parcel_lease,
@@ -44,10 +44,10 @@ def test_a_webhook_is_retried_under_one_id_and_signed_afresh(site, post, receive
 
 def test_tries_are_bounded_and_a_manager_can_start_them_again(site, post, receiver):
     post.notify(hook())
-    receiver.answer(503, times=MOST_TRIES)
+    receiver.answer(503, times=MAX_TRIES)
     start(site, 1)
     post.wait("3d")
-    assert states() == [("failed", MOST_TRIES)]
+    assert states() == [("failed", MAX_TRIES)]
     gaps = [later.at - earlier.at for earlier, later in pairwise(receiver.requests)]
     assert gaps == sorted(gaps)
 
@@ -145,7 +145,7 @@ def test_a_message_that_outlives_every_worker_is_given_up(site, post):
     start(site, 1)
     while parcel_lease("hook"):
         site.skip("16s")
-    assert states() == [("failed", MOST_TRIES)]
+    assert states() == [("failed", MAX_TRIES)]
 
 
 def test_a_burst_becomes_a_digest_except_for_webhooks(site, shop, post, receiver):
@@ -244,4 +244,4 @@ def test_the_log_is_kept_for_thirty_days(site, post):
     start(site, 1, 1)
     post.wait("2d")
     deliveries_forget_old()
-    assert [one.news["data"]["step"]["title"] for one in log()] == ["Charge order 1"]
+    assert [one.payload["data"]["step"]["title"] for one in log()] == ["Charge order 1"]

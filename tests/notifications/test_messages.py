@@ -8,7 +8,7 @@ from django.conf import settings
 from ruamel.yaml import YAML
 
 from approvals.saga.vocabulary import Notice
-from approvals.selectors.staffing import staffing_warnings
+from approvals.selectors.access.staffing import staffing_warnings
 from tests.notifications.channels import chat, hook, log, mail
 from tests.support.catalogs import charge, label
 
@@ -90,7 +90,7 @@ def test_a_sensitive_argument_is_in_no_notification(site, shop, post, receiver):
         said for _, said in post.mails
     }
     everything = json.dumps(
-        [shop.mailbox, [one.json for one in receiver.requests], [one.news for one in log()]]
+        [shop.mailbox, [one.json for one in receiver.requests], [one.payload for one in log()]]
     )
     assert not any(text in everything for text in (secret, "987654", "9,876.54"))
 

@@ -2,7 +2,7 @@ import pytest
 
 from approvals import models
 from approvals.saga.errors import Conflict, Forbidden, TooMany
-from approvals.services.reminders import reminder_send, step_nudge
+from approvals.services.notifying.reminders import reminder_send, step_nudge
 from tests.notifications.channels import FINANCE, chat, hook, mail, person
 from tests.support.catalogs import charge
 

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from django.db import connection
 
-from approvals.services import deliveries
+from approvals.services.notifying import deliveries
 from tests.notifications.channels import hook, log, mail
 from tests.support.catalogs import charge
 from tests.support.processes import wait_for

@@ -9,7 +9,7 @@ from prometheus_client.parser import text_string_to_metric_families
 from ruamel.yaml import YAML
 
 from approvals import models
-from approvals.services.heartbeats import heartbeat_leave
+from approvals.services.operations.heartbeats import heartbeat_leave
 from oversight.logs import JsonFormatter
 from oversight.paths import CHECKOUT
 from tests.support.catalogs import ALLOW_ALL, BLIND, charge, payout, refund
@@ -53,7 +53,7 @@ def test_metrics_tell_what_waits_and_what_goes_wrong(site, shop, scrape):
     site.operator.on(site.agent.start(charge("7"))).approve("charge")
     site.support.post("/pauses", action="ship")
     now = timezone.now()
-    models.Delivery.objects.create(news={}, created_at=now, status="failed", finished_at=now)
+    models.Delivery.objects.create(payload={}, created_at=now, status="failed", finished_at=now)
     site.skip("2m")
     heartbeat_leave("host:1", 32)
 

@@ -2,7 +2,7 @@
 
 from types import SimpleNamespace
 
-from approvals.services.heartbeats import heartbeat_leave
+from approvals.services.operations.heartbeats import heartbeat_leave
 from tests.support.catalogs import charge, email, payout, refund, ship, ticket
 
 LARGE = {

@@ -4,8 +4,8 @@ import re
 from decimal import Decimal
 
 from approvals import models
-from approvals.selectors import lists, queues
-from approvals.services.figures import figures_catch_up
+from approvals.selectors.runs import lists, queues
+from approvals.services.overview.figures import figures_catch_up
 from tests.pages.stories import busy_day
 
 

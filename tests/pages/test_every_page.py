@@ -3,7 +3,7 @@
 import re
 
 from approvals import models
-from approvals.services.figures import figures_catch_up
+from approvals.services.overview.figures import figures_catch_up
 from tests.pages.stories import busy_day
 from tests.support.catalogs import ALLOW_ALL, charge, email, payout, ship
 

@@ -8,9 +8,9 @@ import pytest
 from django.db import connection, transaction
 
 from approvals import models
-from approvals.services import figures
-from approvals.services.figures import figures_catch_up, figures_rebuild
-from approvals.services.steps import step_decide
+from approvals.services.overview import figures
+from approvals.services.overview.figures import figures_catch_up, figures_rebuild
+from approvals.services.runs.steps import step_decide
 from tests.pages.stories import busy_day
 from tests.support.catalogs import charge, refund
 

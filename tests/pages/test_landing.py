@@ -10,10 +10,10 @@ import shlex
 import pytest
 
 from approvals.selectors import counts
-from approvals.services import access
-from approvals.services.figures import figures_catch_up
+from approvals.services.access import accounts
+from approvals.services.overview.figures import figures_catch_up
 from approvals.views import downloads
-from approvals.views.polling import MARK
+from approvals.views.frame.polling import MARK
 from tests.pages.visitors import POLL, Visitor
 from tests.support.catalogs import charge, payout, refund
 
@@ -36,12 +36,12 @@ def test_each_role_lands_on_its_own_work(site, viewer):
 
 
 def test_the_first_run_page_leads_a_new_installation_to_a_request(db, client):
-    access.user_add(access.COMMAND_LINE, "ada", roles=["admin", "operator"])
+    accounts.user_add(accounts.COMMAND_LINE, "ada", roles=["admin", "operator"])
     ada = Visitor("ada")
     assert "No catalog yet" in ada.get("/catalog")
     seen = ada.get("/")
     assert "Get to your first request" in seen
-    key = access.agent_add(access.COMMAND_LINE, "my-agent", may_declare=True)
+    key = accounts.agent_add(accounts.COMMAND_LINE, "my-agent", may_declare=True)
     script = html.unescape(re.search(r'id="first-request">(.*?)</pre>', seen.html, re.S)[1])
     for command in script.split("\n\n")[1:]:
         _, method, path, body = shlex.split(command)
@@ -89,7 +89,7 @@ def test_exports_are_masked_for_viewers(site, shop, viewer, support):
 
 @pytest.mark.parametrize("path", ["/pulse", "/runs", "/escalations", "/work", "/search?q=1042"])
 def test_a_poll_is_answered_with_204_until_something_happens(site, support, monkeypatch, path):
-    monkeypatch.setattr("approvals.views.polling.LONGEST_QUIET_SECONDS", 10**12)
+    monkeypatch.setattr("approvals.views.frame.polling.MAX_QUIET_SECONDS", 10**12)
     again = {**POLL, MARK: support.get(path, headers=POLL).response[MARK]}
     support.get(path, headers=again, expect=204)
     site.agent.start(charge())
@@ -97,8 +97,8 @@ def test_a_poll_is_answered_with_204_until_something_happens(site, support, monk
 
 
 def test_a_long_list_is_not_counted_to_its_end(site, operator, monkeypatch):
-    monkeypatch.setattr("approvals.views.navigation.MOST_COUNTED", 2)
-    monkeypatch.setattr(counts, "MOST_COUNTED", 3)
+    monkeypatch.setattr("approvals.views.frame.navigation.MAX_COUNTED", 2)
+    monkeypatch.setattr(counts, "MAX_COUNTED", 3)
     for order in range(5):
         site.agent.start(charge(str(order)))
     seen = operator.get("/approvals")

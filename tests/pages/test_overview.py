@@ -1,7 +1,7 @@
 import html
 import re
 
-from approvals.services.figures import figures_catch_up
+from approvals.services.overview.figures import figures_catch_up
 from tests.pages.stories import busy_day
 from tests.pages.visitors import Visitor
 from tests.support.catalogs import ALLOW_ALL, charge

@@ -6,8 +6,8 @@ from datetime import timedelta
 from django.utils import timezone
 
 from approvals import models
-from approvals.selectors import chains
-from approvals.services.access import COMMAND_LINE
+from approvals.selectors.audit import chains
+from approvals.services.access.accounts import COMMAND_LINE
 from approvals.services.catalogs import catalog_apply
 from oversight.demo.cast import add_cast
 from oversight.demo.past import add_sample_history

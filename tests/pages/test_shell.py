@@ -6,7 +6,7 @@ from django.test import Client
 
 from approvals import models
 from approvals.saga.vocabulary import EscalationKind, RunStatus, StepStatus
-from approvals.services.heartbeats import heartbeat_leave
+from approvals.services.operations.heartbeats import heartbeat_leave
 from approvals.templatetags import statuses
 from tests.pages.visitors import POLL, Seen
 from tests.support.catalogs import ship

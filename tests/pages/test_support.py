@@ -5,7 +5,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from approvals import models
-from approvals.selectors import searching
+from approvals.selectors.runs import searching
 from tests.pages.stories import busy_day
 from tests.support.catalogs import charge, email, refund, ship
 
@@ -51,7 +51,7 @@ def test_a_common_word_finds_the_same_runs_as_a_rare_one_would(site, support, mo
     rare = support.get("/search", q="parcel").text, support.get("/runs", q="parcel").text
     assert "3 runs on one timeline" in rare[0]
     # Too many to read; then old enough to be read all the same; then too many for that too.
-    limits = {"MOST_MATCHES_READ": 1, "LATEST_TERMS": 0, "MOST_OLD_MATCHES_READ": 1}
+    limits = {"MAX_MATCHES_READ": 1, "LATEST_TERMS": 0, "MAX_OLD_MATCHES_READ": 1}
     for limit, value in limits.items():
         monkeypatch.setattr(searching, limit, value)
         seen = support.get("/search", q="parcel").text, support.get("/runs", q="parcel").text

@@ -6,7 +6,7 @@ import pytest
 from django.core.management import call_command
 
 from approvals import models
-from approvals.selectors import backtest, past_totals
+from approvals.selectors.gate import backtest, past_totals
 from tests.support.catalogs import ALLOW_ALL, charge, refund, ship, shop_catalog
 
 ALERTS = [
@@ -115,12 +115,12 @@ def test_its_work_is_bounded_and_older_rejections_are_still_found(site, check, m
     for order in "12345":
         site.agent.start(ship(order))
     site.work()
-    monkeypatch.setattr(backtest, "MOST_STEPS", 3)
+    monkeypatch.setattr(backtest, "MAX_STEPS", 3)
     output = check(ALLOW_ALL)
     assert table(output) == {"Went": (3, 0, 0), "Rejected": (1, 0, 0), "All": (4, 0, 0)}
     assert "these are the newest 3, and older rejections" in output
 
-    monkeypatch.setattr(past_totals, "MOST_READ", 2)
+    monkeypatch.setattr(past_totals, "MAX_READ", 2)
     assert "Left out, rejected or not: 4 older steps" in check(rule("ask", "recent.day.count > 9"))
 
 

@@ -6,29 +6,18 @@ from datetime import timedelta
 from random import Random
 from uuid import UUID
 
-from approvals.saga import (
-    claims,
-    done,
-    ending,
-    escalations,
-    evidence,
-    intake,
-    planning,
-    progress,
-    remedies,
-    resolving,
-    resuming,
-    retries,
-    rollback,
-    voting,
-)
 from approvals.saga.actors import Actor
-from approvals.saga.budget import BudgetRequest
+from approvals.saga.approving import voting
+from approvals.saga.calls import claims, evidence
+from approvals.saga.calls.work import Checks, Send
 from approvals.saga.errors import Refusal
+from approvals.saga.flow import done, ending, escalations, progress
+from approvals.saga.flow.budget import BudgetRequest
+from approvals.saga.intake import planning, submitting
 from approvals.saga.readings import Finding, Reading, Verdict
+from approvals.saga.remedies import resolving, resuming, retries, rollback, undoing
 from approvals.saga.steps import StepRequest
 from approvals.saga.vocabulary import OnFailure, ProbeKind, Stop
-from approvals.saga.work import Checks, Send
 from tests.simulation.judge import Judge, require
 from tests.simulation.provider import ACTIONS, Provider
 from tests.simulation.world import MemoryWorld
@@ -92,7 +81,7 @@ class Simulation:
 
     def add_step(self):
         with self._any_run() as run:
-            intake.submit(run, self.world, AGENT, self._step_request(list(run.steps)))
+            submitting.submit(run, self.world, AGENT, self._step_request(list(run.steps)))
 
     def agent_acts(self):
         with self._any_run() as run:
@@ -101,9 +90,9 @@ class Simulation:
                 [
                     lambda: done.finish(run, AGENT, self.dice.choice([Stop.DONE, Stop.BUDGET])),
                     lambda: escalations.ask(run, world, AGENT, "Why?", ()),
-                    lambda: remedies.undo(run, world, AGENT, step, ""),
-                    lambda: remedies.complete(run, world, AGENT, step, ""),
-                    lambda: remedies.cancel(run, world, AGENT, step, ""),
+                    lambda: undoing.undo(run, world, AGENT, step, ""),
+                    lambda: undoing.complete(run, world, AGENT, step, ""),
+                    lambda: undoing.cancel(run, world, AGENT, step, ""),
                 ]
             )()
 
@@ -120,7 +109,7 @@ class Simulation:
     def person_remedies(self):
         with self._any_run() as run:
             remedy = self.dice.choice(
-                [remedies.undo, remedies.complete, remedies.cancel, resolving.check, retries.retry]
+                [undoing.undo, undoing.complete, undoing.cancel, resolving.check, retries.retry]
             )
             remedy(run, self.world, PEOPLE[0], self._any_step(run), "Note.")
 
@@ -143,7 +132,7 @@ class Simulation:
             elif step.status == "failed":
                 retries.retry(run, self.world, person, step, "")
             elif step.status == "partial" and self.dice.random() < 0.5:
-                remedies.complete(run, self.world, person, step, "")
+                undoing.complete(run, self.world, person, step, "")
             else:
                 verdict = self.dice.choice(
                     [Verdict.SUCCEEDED, Verdict.PARTIAL, *[Verdict.FAILED] * 2]

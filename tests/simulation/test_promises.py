@@ -8,7 +8,10 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from approvals.saga import assessing, done, ending, gate, sending, settling, state, timers, turns
+from approvals.saga import state
+from approvals.saga.approving import assessing, gate
+from approvals.saga.calls import attempts, settling
+from approvals.saga.flow import done, ending, sequencing, timers
 from approvals.saga.readings import Finding, Verdict
 from tests.simulation.judge import Broken
 from tests.simulation.moves import Simulation
@@ -34,7 +37,7 @@ def test_whatever_happens_the_promises_hold(seed, skipped):
     Simulation().play(move for at, move in enumerate(moves(seed)) if at not in skipped)
 
 
-def forgets_doubt(run, world, step, why, give_up=sending.give_up):
+def forgets_doubt(run, world, step, why, give_up=attempts.give_up):
     step.in_doubt = False
     give_up(run, world, step, why)
 
@@ -69,16 +72,16 @@ def forgets_identifiers(step, reading, **options):
     ("owner", "name", "mistake", "promise"),
     [
         (gate, "assess", waves_through, "Nothing gated runs unapproved"),
-        (sending, "why_no_resend", lambda *_: "", "No repeats"),
-        (sending, "TRUSTED_SHARE_OF_WINDOW", 100, "No repeats"),
+        (attempts, "why_no_resend", lambda *_: "", "No repeats"),
+        (attempts, "TRUSTED_SHARE_OF_WINDOW", 100, "No repeats"),
         (assessing, "_holds_for_duplicates", lambda *_: [], "No repeats across steps"),
-        (sending, "absorb", forgets_identifiers, "Identifiers accumulate"),
-        (sending, "give_up", forgets_doubt, "A timeout is not a failure"),
-        (sending, "accept", trusts_acceptance, "Accepted is not done"),
+        (attempts, "absorb", forgets_identifiers, "Identifiers accumulate"),
+        (attempts, "give_up", forgets_doubt, "A timeout is not a failure"),
+        (attempts, "accept", trusts_acceptance, "Accepted is not done"),
         (done, "_judge", completes_regardless, "Only a passed check completes a run"),
         (ending, "_why_remaining", lists_no_irreversible_effect, "No orphans"),
         (state.Run, "record", records_no_settling, "All is on record"),
-        (turns.Turns, "may_start", lambda *_: True, "A halt blocks first attempts"),
+        (sequencing.StartConditions, "may_start", lambda *_: True, "A halt blocks first attempts"),
         (timers, "_deadlines", lambda *_: [], "No run is stuck unseen"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

@@ -4,11 +4,11 @@ from contextlib import contextmanager
 from copy import copy
 from datetime import UTC, datetime, timedelta
 
-from approvals.saga import progress, timers
 from approvals.saga.errors import Refusal
+from approvals.saga.flow import progress, timers
 from approvals.saga.journal import Journal
-from approvals.saga.shelves import Steps
 from approvals.saga.state import Step
+from approvals.saga.step_index import Steps
 from approvals.saga.terms import STEPS_VERIFIED, RuleMatch, Task
 from approvals.saga.vocabulary import POSSIBLE, STANDING, Blocker
 from approvals.saga.world import Definition, Duplicate, Obstacle
@@ -33,9 +33,9 @@ class MemoryWorld:
         """Commits unless the change is refused, as the services do."""
         before = self.runs[run_id]
         run = copy(before)
-        changed = sorted(before.steps.taken.values(), key=lambda step: step.position)
-        shelf = before.steps.shelf.restocked(dict(vars(step)) for step in changed)
-        run.steps = Steps(Step, shelf)
+        changed = sorted(before.steps.touched.values(), key=lambda step: step.position)
+        stored = before.steps.stored.updated(dict(vars(step)) for step in changed)
+        run.steps = Steps(Step, stored)
         run.escalations, run.journal = [copy(one) for one in before.escalations], Journal()
         try:
             if advances:
@@ -89,9 +89,6 @@ class MemoryWorld:
 
     def unusual_volume(self, run, step):
         return ""
-
-    def has_room(self, run, lane):
-        return True
 
     def reserve(self, step, terms):
         return True

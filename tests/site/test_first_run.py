@@ -2,8 +2,8 @@
 
 import re
 
-from approvals.selectors.staffing import staffing_warnings
-from approvals.services.access import COMMAND_LINE
+from approvals.selectors.access.staffing import staffing_warnings
+from approvals.services.access.accounts import COMMAND_LINE
 from approvals.services.catalogs import catalog_apply
 from oversight.paths import CHECKOUT
 from tests.support.oversight import RunHandle

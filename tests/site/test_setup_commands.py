@@ -3,7 +3,7 @@
 import pytest
 
 from approvals import models
-from approvals.services.access import key_use
+from approvals.services.access.accounts import key_use
 from oversight.demo.site import CATALOG
 
 SMALL_CATALOG = """\

@@ -19,10 +19,12 @@ from django.utils import timezone
 from approvals.catalog.durations import parse_duration
 from approvals.models import Run
 from approvals.saga.errors import NotFound
-from approvals.selectors import catalogs, volume
-from approvals.selectors.due import due_runs
-from approvals.services import access, callbacks
+from approvals.selectors import catalogs
+from approvals.selectors.gate import volume
+from approvals.selectors.operations.due import due_runs
+from approvals.services.access import accounts
 from approvals.services.catalogs import catalog_apply
+from approvals.services.runs import callbacks
 from approvals.services.work import work_hand_in, work_lease
 from approvals.workers.calls import perform
 from tests.support.catalogs import shop_catalog
@@ -114,21 +116,21 @@ class Installation:
 
     def apply(self, **changes):
         source = json.dumps(shop_catalog(FROM_ENVIRONMENT, **changes), indent=1) + "\n"
-        return catalog_apply(access.COMMAND_LINE, source, "catalog.yaml")
+        return catalog_apply(accounts.COMMAND_LINE, source, "catalog.yaml")
 
     def add_agent(self, name, **limits):
-        return Caller(self, name, access.agent_add(access.COMMAND_LINE, name, **limits))
+        return Caller(self, name, accounts.agent_add(accounts.COMMAND_LINE, name, **limits))
 
     def add_person(self, name, *roles, groups=()):
-        user = access.user_add(
-            access.COMMAND_LINE,
+        user = accounts.user_add(
+            accounts.COMMAND_LINE,
             name,
             roles=roles,
             groups=groups,
             email=f"{name}@example.com",
             password=PASSWORD,
         )
-        return Caller(self, name, access.key_issue(access.COMMAND_LINE, user))
+        return Caller(self, name, accounts.key_issue(accounts.COMMAND_LINE, user))
 
 
 class Site(Installation):

@@ -4,7 +4,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from approvals.selectors import loading
+from approvals.selectors.runs import snapshots
 from approvals.services.work import work_hand_in, work_lease
 from approvals.workers.calls import perform
 from tests.support.catalogs import charge, ship
@@ -42,14 +42,14 @@ def test_a_step_of_a_long_run_loads_and_touches_only_its_neighbours(
     run = committing_site.agent.start(*(ship(str(n), key=f"s{n}") for n in range(length)))
     assignment, loaded = next_step(work_lease(run.id)), []
 
-    def fetch(*arguments, real=loading._fetch):
+    def fetch(*arguments, real=snapshots._fetch):
         loaded.append(real(*arguments))
         return loaded[-1]
 
-    monkeypatch.setattr(loading, "_fetch", fetch)
+    monkeypatch.setattr(snapshots, "_fetch", fetch)
     assignment = next_step(assignment)
     assert [len(one.steps) for one in loaded] == [2]
-    assert len(assignment.run.steps.taken) <= 3
+    assert len(assignment.run.steps.touched) <= 3
 
     committing_site.look(run.id)
     while assignment := next_step(assignment):

@@ -6,7 +6,7 @@ import pytest
 from django.db import connection, transaction
 
 from approvals import models
-from approvals.services.steps import step_decide
+from approvals.services.runs.steps import step_decide
 from tests.support.catalogs import ALLOW_ALL, BLIND, charge, email, payout, refund, ship
 from tests.support.processes import wait_for
 

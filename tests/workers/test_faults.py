@@ -5,8 +5,8 @@ from django.utils import timezone
 
 from approvals import connectors
 from approvals.models import Run
-from approvals.saga import turns
-from approvals.selectors.due import due_runs
+from approvals.saga.flow import sequencing
+from approvals.selectors.operations.due import due_runs
 from approvals.workers.jobs import look_at_run
 from tests.support.catalogs import ALLOW_ALL, charge, ship
 
@@ -16,12 +16,12 @@ def break_run(monkeypatch):
     """Makes the saga raise for one run, from when its first step has succeeded."""
 
     def install(run_id):
-        def open_turns(run, world, real=turns.open_turns):
+        def admit_next_steps(run, world, real=sequencing.admit_next_steps):
             if str(run.id) == run_id and run.with_status("succeeded"):
                 raise ZeroDivisionError("secret detail")
             real(run, world)
 
-        monkeypatch.setattr(turns, "open_turns", open_turns)
+        monkeypatch.setattr(sequencing, "admit_next_steps", admit_next_steps)
 
     return install
 
@@ -30,7 +30,7 @@ def test_it_keeps_its_result_is_set_aside_and_holds_up_no_other(site, shop, brea
     site.apply(rules=[ALLOW_ALL])
     broken, healthy = site.agent.start(charge(), ship()), site.agent.start(charge("7"))
     with monkeypatch.context() as patch:
-        patch.setattr(turns, "open_turns", turns.open_turns)
+        patch.setattr(sequencing, "admit_next_steps", sequencing.admit_next_steps)
         break_run(broken.id)
         for run in (broken, healthy, broken, broken):
             look_at_run(run.id)

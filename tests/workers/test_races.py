@@ -8,8 +8,8 @@ import pytest
 from django.db import IntegrityError, connection
 
 from approvals import models
-from approvals.selectors import loading
-from approvals.services import changes, locks
+from approvals.engine import changes, loading, locks
+from approvals.selectors.runs import snapshots
 from tests.support.catalogs import ALLOW_ALL, charge, refund, ship
 
 both_ways = pytest.mark.parametrize("locked", [True, False], ids=["locked", "control"])
@@ -46,7 +46,7 @@ def race(monkeypatch):
         with monkeypatch.context() as patch, ThreadPoolExecutor(len(calls)) as pool:
             patch.setattr(changes, "commit", commit)
             if not locked:
-                patch.setattr(loading, "STATEMENTS", dict.fromkeys(loading.Lock, loading.LOAD))
+                patch.setattr(loading, "_statement", lambda *_: snapshots.READ)
                 patch.setattr(locks, "take", lambda *names: None)
             return list(pool.map(in_thread, calls))
 

@@ -1,6 +1,6 @@
 """Each operation's request, in the form in which people see it and the library sends it."""
 
-from approvals.catalog.templates import as_text, path_segment
+from approvals.catalog.language.templates import as_text, path_segment
 from approvals.connectors.stripe.amounts import to_stripe
 from approvals.connectors.stripe.spec import OWN_PREFIX, StripeAction
 from approvals.saga.errors import Invalid

@@ -4,7 +4,7 @@ import json
 import re
 from typing import Never
 
-from approvals.catalog.text import decoded
+from approvals.catalog.reading.text import decoded
 from approvals.connectors.transport.http import Reply
 from approvals.saga.errors import Invalid
 from approvals.saga.values import Json, JsonObject

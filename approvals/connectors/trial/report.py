@@ -8,8 +8,8 @@ from approvals import connectors
 from approvals.catalog import Catalog, CatalogAction
 from approvals.catalog.arguments import holds_reference
 from approvals.catalog.durations import format_duration
+from approvals.catalog.language.templates import as_text
 from approvals.catalog.spec import Poll
-from approvals.catalog.templates import as_text
 from approvals.catalog.wording import unknown
 from approvals.connectors.rendering import render_request, target_of, without_credentials
 from approvals.connectors.replies import read_probe

@@ -13,13 +13,13 @@ from django.urls import reverse
 from approvals.forms.account import ChangePasswordForm, PreferencesForm, TokenForm
 from approvals.saga.actors import Actor
 from approvals.saga.errors import Forbidden, Invalid, NotFound
-from approvals.selectors.people import factors_of, key_with_id, keys_of, uses_password
-from approvals.services.access import key_issue
-from approvals.services.people import password_change, preferences_set, sessions_end
+from approvals.selectors.access.people import factors_of, key_with_id, keys_of, uses_password
+from approvals.services.access.accounts import key_issue
+from approvals.services.access.people import password_change, preferences_set, sessions_end
 from approvals.views.access.asking import ask, posted, show_once
-from approvals.views.access.guards import guarded_page, user_of
 from approvals.views.access.keys import ask_to_revoke
-from approvals.views.pages import page
+from approvals.views.access.recent_sign_in import guarded_page, user_of
+from approvals.views.frame.pages import page
 
 
 @page

@@ -14,10 +14,10 @@ from django.utils.crypto import salted_hmac
 
 from approvals import models
 from approvals.saga.errors import Conflict, Forbidden
-from approvals.selectors.people import person_named
-from approvals.services.sign_ins import lock_record, sign_in_record
-from approvals.views.errors import refused
-from approvals.views.sessions import SIGNED_IN_AT
+from approvals.selectors.access.people import person_named
+from approvals.services.access.sign_ins import lock_record, sign_in_record
+from approvals.views.frame.errors import refused
+from approvals.views.frame.sessions import SIGNED_IN_AT
 
 LOCK_SECONDS = 300
 TOO_MANY = "Too many failed attempts. Try again in five minutes."

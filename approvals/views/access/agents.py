@@ -6,11 +6,11 @@ from django.urls import reverse
 
 from approvals.forms.access import AgentForm, RotationForm
 from approvals.saga.actors import Actor
-from approvals.selectors.people import agent_named, agents, keys_of
-from approvals.services.access import agent_add
-from approvals.services.agents import agent_set_active, agent_set_limits, keys_rotate
+from approvals.selectors.access.people import agent_named, agents, keys_of
+from approvals.services.access.accounts import agent_add
+from approvals.services.access.agents import agent_set_active, agent_set_limits, keys_rotate
 from approvals.views.access.asking import ask, posted, show_once
-from approvals.views.access.guards import admin_action, admin_page
+from approvals.views.access.recent_sign_in import admin_action, admin_page
 
 
 @admin_page

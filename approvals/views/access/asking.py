@@ -8,7 +8,7 @@ from django.shortcuts import redirect, render
 
 from approvals.forms.base import Form
 from approvals.saga.errors import Refusal
-from approvals.views.errors import status_of
+from approvals.views.frame.errors import status_of
 
 
 def posted(request: HttpRequest) -> QueryDict | None:

@@ -2,7 +2,7 @@ from typing import Any
 
 from django.contrib.auth.backends import ModelBackend
 
-from approvals.selectors.people import passwords_are_on
+from approvals.selectors.access.people import passwords_are_on
 
 
 class Backend(ModelBackend):

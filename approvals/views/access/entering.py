@@ -7,8 +7,8 @@ from django.contrib.auth import logout
 from django.http import HttpRequest, HttpResponse
 
 from approvals import models
-from approvals.views.pages import way_back
-from approvals.views.sessions import DRAFT
+from approvals.views.frame.pages import way_back
+from approvals.views.frame.sessions import DRAFT
 
 
 def next_page(request: HttpRequest) -> str:

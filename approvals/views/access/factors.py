@@ -11,11 +11,11 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
 from approvals.saga.errors import Refusal
-from approvals.selectors.people import must_enrol
-from approvals.services.sign_ins import factor_changes_recorded
-from approvals.views.access.guards import after_recent_sign_in, user_of
-from approvals.views.errors import refused
-from approvals.views.pages import View
+from approvals.selectors.access.people import must_enrol
+from approvals.services.access.sign_ins import factor_changes_recorded
+from approvals.views.access.recent_sign_in import after_recent_sign_in, user_of
+from approvals.views.frame.errors import refused
+from approvals.views.frame.pages import View
 
 # allauth's views take PUT as POST, and DELETE past the form.
 only_forms = require_http_methods(["GET", "HEAD", "POST"])

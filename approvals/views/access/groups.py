@@ -6,10 +6,10 @@ from django.urls import reverse
 
 from approvals.forms.access import GroupForm
 from approvals.saga.actors import Actor
-from approvals.selectors.people import groups
-from approvals.services.people import group_set_members
+from approvals.selectors.access.people import groups
+from approvals.services.access.people import group_set_members
 from approvals.views.access.asking import ask, posted
-from approvals.views.access.guards import admin_action, admin_page
+from approvals.views.access.recent_sign_in import admin_action, admin_page
 
 
 @admin_page

@@ -5,10 +5,10 @@ from django.urls import reverse
 
 from approvals import models
 from approvals.saga.actors import Actor
-from approvals.selectors.people import key_with_id
-from approvals.services.access import key_revoke
+from approvals.selectors.access.people import key_with_id
+from approvals.services.access.accounts import key_revoke
 from approvals.views.access.asking import ask
-from approvals.views.access.guards import admin_page
+from approvals.views.access.recent_sign_in import admin_page
 
 
 @admin_page

@@ -8,8 +8,8 @@ from django.views.decorators.cache import never_cache
 
 from approvals.forms.account import ForgottenForm, NewPasswordForm
 from approvals.saga.errors import NotFound, Refusal
-from approvals.selectors.people import passwords_are_on, uses_password, valid_link
-from approvals.services.links import link_redeem, reset_request
+from approvals.selectors.access.people import passwords_are_on, uses_password, valid_link
+from approvals.services.access.links import link_redeem, reset_request
 from approvals.views.access.asking import posted
 from approvals.views.access.entering import enter
 

@@ -10,12 +10,18 @@ from django.urls import reverse
 from approvals import models
 from approvals.forms.access import PersonForm
 from approvals.saga.actors import Actor
-from approvals.selectors.people import FACTOR_NAMES, factors_of, keys_of, people, person_with_id
-from approvals.services.access import user_add
-from approvals.services.links import Link, link_issue, link_mail
-from approvals.services.people import user_change, user_reset_factors, user_set_active
+from approvals.selectors.access.people import (
+    FACTOR_NAMES,
+    factors_of,
+    keys_of,
+    people,
+    person_with_id,
+)
+from approvals.services.access.accounts import user_add
+from approvals.services.access.links import Link, link_issue, link_mail
+from approvals.services.access.people import user_change, user_reset_factors, user_set_active
 from approvals.views.access.asking import ask, posted, show_once
-from approvals.views.access.guards import admin_action, admin_page
+from approvals.views.access.recent_sign_in import admin_action, admin_page
 
 PAGE_SIZE = 100
 

@@ -18,12 +18,12 @@ from django.views.decorators.cache import never_cache
 from approvals import models
 from approvals.forms.account import SignInForm
 from approvals.saga.errors import Forbidden, Refusal
-from approvals.selectors.people import passwords_are_on, uses_password
+from approvals.selectors.access.people import passwords_are_on, uses_password
 from approvals.views.access.adapters import note_if_locked
 from approvals.views.access.asking import posted
 from approvals.views.access.entering import enter, next_page, start_afresh
-from approvals.views.errors import refused
-from approvals.views.sessions import DRAFT
+from approvals.views.frame.errors import refused
+from approvals.views.frame.sessions import DRAFT
 
 USE_SSO = Forbidden("Use single sign-on to sign in here.")
 

@@ -23,12 +23,12 @@ from django.views.decorators.http import require_GET
 
 from approvals.saga.actors import NAME
 from approvals.saga.errors import NotFound, Refusal
-from approvals.selectors.people import valid_link
-from approvals.services.access import is_address
-from approvals.services.sign_ins import Identity, sso_admit
+from approvals.selectors.access.people import valid_link
+from approvals.services.access.accounts import is_address
+from approvals.services.access.sign_ins import Identity, sso_admit
 from approvals.views.access.entering import enter, next_page
-from approvals.views.errors import refused, status_of
-from approvals.views.sessions import SIGNED_IN_AT
+from approvals.views.frame.errors import refused, status_of
+from approvals.views.frame.sessions import SIGNED_IN_AT
 
 logger = logging.getLogger(__name__)
 

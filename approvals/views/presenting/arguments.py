@@ -8,14 +8,14 @@ from difflib import SequenceMatcher
 
 from approvals.catalog import CatalogAction
 from approvals.catalog.actions import argument_path
-from approvals.catalog.shapes import property_names
+from approvals.catalog.checks.shapes import property_names
 from approvals.saga.errors import Invalid
-from approvals.saga.intents import differing
+from approvals.saga.intake.intents import differing
 from approvals.saga.money import format_money, is_currency
 from approvals.saga.values import Json, JsonObject
 
 # Comparing is quadratic at worst. Beyond this many words, the whole changed stretch is marked.
-MOST_WORDS_COMPARED = 2000
+MAX_WORDS_COMPARED = 2000
 Pieces = list[tuple[str, bool]]  # text, and whether it differs
 
 
@@ -66,7 +66,7 @@ def _pieces(before: str, after: str) -> tuple[Pieces, Pieces]:
     while end < shorter - start and old[-1 - end] == new[-1 - end]:
         end += 1
     middles = old[start : len(old) - end], new[start : len(new) - end]
-    if max(map(len, middles)) > MOST_WORDS_COMPARED:
+    if max(map(len, middles)) > MAX_WORDS_COMPARED:
         middles = ["".join(middles[0])], ["".join(middles[1])]
     left, right = [("".join(old[:start]), False)], [("".join(new[:start]), False)]
     for tag, a, b, c, d in SequenceMatcher(None, *middles).get_opcodes():

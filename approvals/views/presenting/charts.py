@@ -6,7 +6,7 @@ from math import ceil, floor, log10
 
 TOP, PLOT_HEIGHT = 8, 150
 BAR_SHARE = 0.68
-MOST_LABELS = 4
+MAX_LABELS = 4
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ def stacked_columns(columns: Sequence[tuple[str, Sequence[Piece]]]) -> dict[str,
     tick = _round_step(tallest / 4)
     ticks = max(1, ceil(tallest / tick))
     scale, slot = PLOT_HEIGHT / (ticks * tick), 100 / len(columns)
-    every = ceil(len(columns) / MOST_LABELS)
+    every = ceil(len(columns) / MAX_LABELS)
     bars, labels = [], []
     for place, (label, pieces) in enumerate(columns):
         middle, y = slot * (place + 0.5), float(TOP + PLOT_HEIGHT)

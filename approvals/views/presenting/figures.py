@@ -2,19 +2,17 @@
 
 from dataclasses import dataclass
 from datetime import date, timedelta
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import pairwise
 from typing import Any
-from urllib.parse import urlencode
-
-from django.urls import reverse
 
 from approvals.models.figures import CHAIN_LINK, SAMPLE, WAIT_LIMITS, Figure
+from approvals.saga.approving.voting import APPROVE, EDIT, REJECT
 from approvals.saga.vocabulary import Remaining, RunStatus, StepStatus
-from approvals.saga.voting import APPROVE, EDIT, REJECT
-from approvals.selectors import figures
 from approvals.selectors.catalogs import current_catalog
-from approvals.selectors.figures import Number, Slice, Totals
+from approvals.selectors.overview import figures
+from approvals.selectors.overview.figures import Number, Slice, Totals
+from approvals.templatetags.figures import list_url
 from approvals.templatetags.quantities import duration
 from approvals.templatetags.statuses import RUNS
 from approvals.views.presenting.charts import Piece, stacked_bar, stacked_columns
@@ -26,21 +24,11 @@ WAITS = (
     *(f"{duration(a)} to {duration(b)}" for a, b in pairwise(WAIT_LIMITS)),
     f"Over {duration(WAIT_LIMITS[-1])}",
 )
-MOST_ROWS = 10
+MAX_ROWS = 10
 # With fewer, a run of approvals says little.
 APPROVALS_BEFORE_SUGGESTING = 20
 
 Row = dict[str, Any]
-
-
-def list_url(part: Slice) -> str:
-    query = {name: value for name, value in vars(part).items() if value is not None}
-    return f"{_lists_path()}/{query.pop('figure')}?{urlencode(query)}"
-
-
-@cache
-def _lists_path() -> str:
-    return reverse("overview")
 
 
 @dataclass
@@ -197,7 +185,7 @@ class Report:
 
 
 def _ranking(totals: Totals, tone: str) -> list[Row]:
-    numbers = [totals.number(name=name) for name in totals.ranked("name")[:MOST_ROWS]]
+    numbers = [totals.number(name=name) for name in totals.ranked("name")[:MAX_ROWS]]
     return [
         {"name": n.slice.name, "number": n, "bar": stacked_bar([(n.count, tone)], numbers[0].count)}
         for n in numbers

@@ -6,9 +6,10 @@ from uuid import UUID
 from django.urls import reverse
 
 from approvals.forms.remedies import missing_identifiers
-from approvals.saga import escalations, remedies, retries, rollback
 from approvals.saga.actors import Ability, Actor
-from approvals.saga.resuming import RESUMABLE
+from approvals.saga.flow import escalations
+from approvals.saga.remedies import retries, rollback, undoing
+from approvals.saga.remedies.resuming import RESUMABLE
 from approvals.saga.state import Escalation, Run, Step
 from approvals.saga.vocabulary import (
     IN_FLIGHT,
@@ -73,8 +74,8 @@ def step_offers(person: Actor, run: Run, step: Step) -> dict[str, Offer]:
         "check": unsure and step.observable and step.sent_at,
         "resolve": step.status == StepStatus.UNKNOWN,
         "identify": step.status == StepStatus.SUCCEEDED and _may_lack_identifiers(step),
-        "complete": not remedies.why_no_completion(run, step) and not_begun(Purpose.COMPLETE),
-        "undo": not remedies.why_no_undo(run, step) and not_begun(Purpose.UNDO),
+        "complete": not undoing.why_no_completion(run, step) and not_begun(Purpose.COMPLETE),
+        "undo": not undoing.why_no_undo(run, step) and not_begun(Purpose.UNDO),
         "accept": step.status == StepStatus.PARTIAL and not step.partial_accepted,
         "retry": not retries.why_no_retry(run, step),
         "withdraw": step.status in UNSENT,

@@ -9,11 +9,12 @@ from django.utils import timezone
 
 from approvals import models
 from approvals.saga.actors import Ability, Actor
+from approvals.saga.approving.voting import approvals_missing, deciding_holds, satisfies
 from approvals.saga.state import Hold, Step
 from approvals.saga.vocabulary import UNSENT, HoldKind, ProbeKind
-from approvals.saga.voting import approvals_missing, deciding_holds, satisfies
-from approvals.selectors.access import deciders, possible_approvers
-from approvals.selectors.history import similar_steps
+from approvals.selectors.access.callers import deciders, possible_approvers
+from approvals.selectors.runs.history import similar_steps
+from approvals.views.presenting.runs import ShownRun
 from approvals.views.presenting.steps import ShownStep
 
 WARNINGS: dict[str, str] = {
@@ -84,8 +85,8 @@ def warnings_for(step: Step | models.Step) -> list[str]:
 
 
 class Review:
-    def __init__(self, step: ShownStep) -> None:
-        self._step, self._run = step, step.run
+    def __init__(self, run: ShownRun, step: ShownStep) -> None:
+        self._step, self._run = step, run
         self.rights = rights_of(step.run.person, step.state, step.run.state.requested_by)
 
     @cached_property

@@ -9,9 +9,9 @@ from django.utils.safestring import SafeString
 
 from approvals import models
 from approvals.saga.actors import Actor
+from approvals.saga.approving.voting import APPROVE, approvals_missing, deciding_holds
 from approvals.saga.vocabulary import StepStatus
-from approvals.saga.voting import APPROVE, approvals_missing, deciding_holds
-from approvals.selectors.masking import hider
+from approvals.selectors.privacy.masking import hider
 from approvals.templatetags.statuses import step_look
 from approvals.templatetags.text import marked
 from approvals.views.presenting.reviews import Rights, rights_of, warnings_for

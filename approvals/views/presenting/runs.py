@@ -1,25 +1,21 @@
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
-from uuid import UUID
 
-from django.urls import reverse
 from django.utils import timezone
 
-from approvals import models
-from approvals.saga import budget
 from approvals.saga.actors import Ability, Actor
+from approvals.saga.flow import budget
 from approvals.saga.money import format_money
 from approvals.saga.readings import Finding
 from approvals.saga.state import Escalation, Run
 from approvals.saga.terms import STEPS_VERIFIED
 from approvals.saga.values import Json
 from approvals.saga.vocabulary import NO_EFFECT, Notice, Purpose, StepStatus
-from approvals.selectors import history
 from approvals.selectors.catalogs import catalog_at
-from approvals.selectors.masking import masked, sees_sensitive
+from approvals.selectors.runs import history
 from approvals.templatetags.quantities import duration
+from approvals.views.presenting.context import RunContext
 from approvals.views.presenting.offers import Offer, escalation_offers, run_offers
 from approvals.views.presenting.steps import ShownStep
 
@@ -42,37 +38,14 @@ class Use:
     percent: int
 
 
-class ShownRun:
-    """A run with sensitive values masked for whoever may not see them.
-
-    Each kind of history costs one query, when a template first asks for it.
-    """
-
+class ShownRun(RunContext):
     def __init__(self, run: Run, person: Actor) -> None:
-        self.state, self.person = run, person
-        self.url = reverse("run", args=[run.id])
+        super().__init__(run, person)
         self.by_key = {key: ShownStep(self, step) for key, step in run.steps.items()}
         self.steps = list(self.by_key.values())
-        self._secretive = (
-            [] if sees_sensitive(person) else [s for s in run.steps.values() if s.sensitive]
-        )
 
     def step(self, key: str) -> ShownStep:
         return self.by_key[self.state.step(key).key]
-
-    def hide(self, value: Json) -> Json:
-        """For anything outside a step's own fields that may quote its arguments."""
-        for step in self._secretive:
-            value = masked(value, step.sensitive, step.args, step.requested_args)
-        return value
-
-    @cached_property
-    def attempts(self) -> Mapping[UUID, list[models.Attempt]]:
-        return history.attempts_by_step(self.state.id)
-
-    @cached_property
-    def decisions(self) -> Mapping[UUID, list[models.Decision]]:
-        return history.decisions_by_step(self.state.id)
 
     @cached_property
     def offers(self) -> dict[str, Offer]:

@@ -1,27 +1,25 @@
 from dataclasses import replace
 from datetime import timedelta
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from django.urls import reverse
 
 from approvals.catalog import CatalogAction
+from approvals.saga.approving.voting import APPROVE, EDIT
 from approvals.saga.readings import Finding
 from approvals.saga.state import Step, scope_of
 from approvals.saga.steps import step_id
 from approvals.saga.values import Json, JsonObject, canonical, leaves
 from approvals.saga.vocabulary import Purpose, StepStatus
-from approvals.saga.voting import APPROVE, EDIT
 from approvals.selectors.catalogs import pinned_action
-from approvals.selectors.masking import step_as_seen_by
-from approvals.services.previews import request_of
+from approvals.selectors.privacy.masking import step_as_seen_by
+from approvals.services.runs.previews import request_of
 from approvals.templatetags.text import count_hidden
 from approvals.views.presenting.arguments import changes_between, for_reading
+from approvals.views.presenting.context import RunContext
 from approvals.views.presenting.mail import html_as_text
 from approvals.views.presenting.offers import Offer, step_offers
-
-if TYPE_CHECKING:
-    from approvals.views.presenting.runs import ShownRun
 
 ATTEMPT_WORDS = {
     "": "Under way",
@@ -37,7 +35,7 @@ ATTEMPT_WORDS = {
 
 
 class ShownStep:
-    def __init__(self, run: "ShownRun", step: Step) -> None:
+    def __init__(self, run: RunContext, step: Step) -> None:
         self.run, self.state = run, step_as_seen_by(run.person, step)
         self.is_masked = self.state is not step
         self.id = step_id(run.state.id, step.key)
@@ -54,14 +52,15 @@ class ShownStep:
     def offers(self) -> dict[str, Offer]:
         return step_offers(self.run.person, self.run.state, self.state)
 
-    @property
+    @cached_property
     def target(self) -> "ShownStep | None":
-        return self.run.by_key.get(self.state.target)
+        target = self.run.state.steps.get(self.state.target)
+        return ShownStep(self.run, target) if target else None
 
-    @property
+    @cached_property
     def undo(self) -> "ShownStep | None":
         undo = self.run.state.remedy_of(self.state, Purpose.UNDO)
-        return self.run.by_key[undo.key] if undo else None
+        return ShownStep(self.run, undo) if undo else None
 
     @property
     def is_finished_undo(self) -> bool:

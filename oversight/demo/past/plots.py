@@ -2,14 +2,16 @@
 
 from random import Random
 
-from approvals.saga import ending, resolving, rollback, voting
 from approvals.saga.actors import Actor
-from approvals.saga.planning import RunRequest
+from approvals.saga.approving import voting
+from approvals.saga.flow import ending
+from approvals.saga.intake.planning import RunRequest
 from approvals.saga.readings import Reading, Verdict
+from approvals.saga.remedies import resolving, rollback
 from approvals.saga.steps import StepRequest
 from approvals.saga.vocabulary import StepStatus
 from oversight.demo import cast
-from oversight.demo.past.rehearsal import MOST_MOVES, QuietWorld, Rehearsal
+from oversight.demo.past.rehearsal import MAX_MOVES, QuietWorld, Rehearsal
 
 OPERATOR, SUPPORT, MANAGER = (
     Actor("person", one.name, one.email, frozenset({one.role}), frozenset(one.groups))
@@ -78,7 +80,7 @@ def _play_out(play: Rehearsal, dice: Random) -> Rehearsal:
     """People do whatever the run waits for, until it has ended and left nothing to do."""
     run, world = play.run, play.world
     play.go_on()
-    for _ in range(MOST_MOVES):
+    for _ in range(MAX_MOVES):
         if run.ended:
             break
         play.wait(min(dice.lognormvariate(6.1, 1.5), 5 * 3600))

@@ -9,22 +9,23 @@ from typing import Any
 from uuid import uuid4
 
 from approvals import models
-from approvals.saga import planning, progress
+from approvals.engine import record, search_terms
+from approvals.engine.world import DatabaseWorld
 from approvals.saga.actors import Actor
-from approvals.saga.planning import RunRequest
+from approvals.saga.calls.work import Checks, Result, Send, Work
+from approvals.saga.flow import progress
+from approvals.saga.intake import planning
+from approvals.saga.intake.planning import RunRequest
 from approvals.saga.readings import Finding, Reading, Verdict
 from approvals.saga.state import Run, Step
 from approvals.saga.steps import step_id
 from approvals.saga.terms import Terms
 from approvals.saga.vocabulary import ProbeKind
-from approvals.saga.work import Checks, Result, Send, Work
 from approvals.saga.world import Duplicate, Totals
-from approvals.selectors.states import RUN_FIELDS, STEP_FIELDS
-from approvals.services import record, search_terms
-from approvals.services.world import DatabaseWorld
+from approvals.selectors.runs.states import RUN_FIELDS, STEP_FIELDS
 
 Rows = dict[Any, list[dict[str, Any]]]
-MOST_MOVES = 50
+MAX_MOVES = 50
 SUCCESS = Reading(Verdict.SUCCEEDED, "200 OK", 200)
 
 
@@ -74,7 +75,7 @@ class Rehearsal:
         run, world = self.run, self.world
         progress.advance(run, world)
         work = progress.next_work(run, world)
-        for _ in range(MOST_MOVES):
+        for _ in range(MAX_MOVES):
             work = work or self._next_check()
             self._take_journal()
             if work is None:

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from approvals import models
 from approvals.models.sql import Writes
-from approvals.services.figures import figures_rebuild
+from approvals.services.overview.figures import figures_rebuild
 from oversight.demo.past import plots
 from oversight.demo.past.rehearsal import QuietWorld, Rehearsal, Rows
 

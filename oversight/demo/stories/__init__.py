@@ -1,13 +1,13 @@
 """The demo's stories, one file for each theme. To add one, list it in its file's `STORIES`."""
 
-from oversight.demo.stories import agents, deciding, guards, outcomes, undoing
+from oversight.demo.stories import agents, deciding, holding, outcomes, undoing
 from oversight.demo.stories.story import Story
 
 __all__ = ["STORIES", "THEMES", "Story"]
 
 THEMES: dict[str, tuple[Story, ...]] = {
     "People decide": deciding.STORIES,
-    "Rules and guards": guards.STORIES,
+    "Rules and guards": holding.STORIES,
     "Honest outcomes": outcomes.STORIES,
     "Undoing": undoing.STORIES,
     "Agents that work step by step": agents.STORIES,

@@ -10,12 +10,12 @@ from typing import Any
 from django.core.management.base import BaseCommand
 from django.utils import timezone
 
-from approvals.selectors.chains import Head, heads, snapshot
+from approvals.selectors.audit.chains import Head, heads, snapshot
 from oversight.errors import SetupError
 from oversight.management.progress import Count, progress
 
 VERSION = 1
-LONGEST_LINE = 1000
+MAX_LINE_CHARS = 1000
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -57,7 +57,7 @@ def _lines(file: Path) -> Iterator[tuple[int, Any]]:
             # PowerShell's `>` writes UTF-16.
             is_wide = raw.read(2) in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
         with file.open(encoding="utf-16" if is_wide else "utf-8-sig", errors="replace") as text:
-            for number, line in enumerate(iter(lambda: text.readline(LONGEST_LINE), ""), start=1):
+            for number, line in enumerate(iter(lambda: text.readline(MAX_LINE_CHARS), ""), start=1):
                 if line.strip():
                     yield number, _parsed(line, file, number)
     except OSError as error:

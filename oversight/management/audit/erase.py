@@ -9,12 +9,12 @@ from django.core.management.base import BaseCommand, CommandError
 
 from approvals import models
 from approvals.notifications.text import counted
-from approvals.services.access import COMMAND_LINE
-from approvals.services.erasure import Plan, erase, plan_for_customer, plan_for_staff
+from approvals.services.access.accounts import COMMAND_LINE
+from approvals.services.privacy.erasure import Plan, erase, plan_for_customer, plan_for_staff
 from oversight.logs import printable
 from oversight.management.progress import Count, progress
 
-MOST_LISTED = 50
+MAX_LISTED = 50
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -81,7 +81,7 @@ def _listed(heading: str, run_ids: Collection[UUID]) -> Iterator[str]:
     if run_ids:
         yield heading.format(counted(len(run_ids), "run"))
         runs = models.Run.objects.filter(id__in=run_ids).order_by("-created_at")
-        for run in runs[:MOST_LISTED]:
+        for run in runs[:MAX_LISTED]:
             yield f"  {run.id}  {run.created_at:%Y-%m-%d}  {run.status}  {run.title[:80]}"
-        if len(run_ids) > MOST_LISTED:
-            yield f"  and {len(run_ids) - MOST_LISTED:,} more"
+        if len(run_ids) > MAX_LISTED:
+            yield f"  and {len(run_ids) - MAX_LISTED:,} more"

@@ -8,9 +8,9 @@ from django.core.management.base import BaseCommand, CommandError
 
 from approvals.forms.audit import PERIODS, AuditFilters
 from approvals.saga.vocabulary import Role
-from approvals.selectors.audit import TOPICS
-from approvals.selectors.audit_export import MEDIA_TYPES, export
-from approvals.services.access import COMMAND_LINE
+from approvals.selectors.audit.exporting import MEDIA_TYPES, export
+from approvals.selectors.audit.log import TOPICS
+from approvals.services.access.accounts import COMMAND_LINE
 from oversight.management.progress import Count, progress
 
 

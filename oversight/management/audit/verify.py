@@ -7,11 +7,11 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError
 
 from approvals.notifications.text import counted
-from approvals.selectors.chains import Tally, faults, snapshot
+from approvals.selectors.audit.chains import Tally, faults, snapshot
 from oversight.management.audit.checkpoint import read
 from oversight.management.progress import progress
 
-MOST_SHOWN = 50
+MAX_SHOWN = 50
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -28,7 +28,7 @@ def run(command: BaseCommand, *, checkpoint: Path | None, **options: Any) -> Non
     with snapshot(), progress(lambda: f"Checked {tally.events:,} events"):
         for fault in faults(read(checkpoint) if checkpoint else (), tally):
             broken += 1
-            if broken <= MOST_SHOWN:
+            if broken <= MAX_SHOWN:
                 command.stdout.write(str(fault))
     if broken:
         raise CommandError(

@@ -3,13 +3,13 @@ from typing import Any
 
 from django.core.management.base import CommandError, CommandParser
 
+from approvals.selectors.access.people import agent_named, agents
 from approvals.selectors.catalogs import current_catalog
-from approvals.selectors.people import agent_named, agents
-from approvals.services.access import COMMAND_LINE, agent_add
-from approvals.services.agents import agent_set_active, keys_rotate
+from approvals.services.access.accounts import COMMAND_LINE, agent_add
+from approvals.services.access.agents import agent_set_active, keys_rotate
 from oversight.management.base import OversightCommand, whole_number
 
-LONGEST_OVERLAP_HOURS = 365 * 24
+MAX_OVERLAP_HOURS = 365 * 24
 
 
 def _names(text: str) -> list[str]:
@@ -57,8 +57,8 @@ class Command(OversightCommand):
             self.stdout.write(f"Saved {name}.")
 
     def _rotate(self, name: str, hours: int) -> None:
-        if hours > LONGEST_OVERLAP_HOURS:
-            raise CommandError(f"--overlap is at most {LONGEST_OVERLAP_HOURS} hours.")
+        if hours > MAX_OVERLAP_HOURS:
+            raise CommandError(f"--overlap is at most {MAX_OVERLAP_HOURS} hours.")
         key = keys_rotate(COMMAND_LINE, agent_named(name), timedelta(hours=hours))
         said = f"Its other keys stop within {hours} h. The new one is shown only this once:"
         self.stderr.write(said, str)

@@ -3,9 +3,9 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from approvals.selectors.backtest import backtest
-from approvals.selectors.staffing import staffing_warnings
-from approvals.services.access import COMMAND_LINE
+from approvals.selectors.access.staffing import staffing_warnings
+from approvals.selectors.gate.backtest import backtest
+from approvals.services.access.accounts import COMMAND_LINE
 from approvals.services.catalogs import Proposal, catalog_apply, catalog_check
 from oversight.connections import connection_problems
 from oversight.management.backtests import describe_backtest

@@ -38,8 +38,8 @@ class Command(OversightCommand):
 
     def _visit(self, port: int, fresh: bool) -> None:
         # These bring in the whole shop, which `oversight --help` should not wait for.
+        from oversight.demo.player import run_until
         from oversight.demo.site import demo_running
-        from oversight.demo.theatre import run_until
         from oversight.demo.visit import host_visitor
 
         self._say("Starting Oversight and the sample shop...")
@@ -53,9 +53,9 @@ class Command(OversightCommand):
 
     def _check(self, port: int, fresh: bool) -> None:
         from oversight.demo.check import describe, judge, perform
+        from oversight.demo.player import run_until
         from oversight.demo.site import demo_running
         from oversight.demo.stories import STORIES
-        from oversight.demo.theatre import run_until
 
         self._say(f"Playing {len(STORIES)} stories against a throwaway Oversight and shop...")
         self._say(EXPECT_WARNINGS)

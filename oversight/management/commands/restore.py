@@ -6,8 +6,8 @@ from django.core.management.base import CommandParser
 from django.db import transaction
 
 from approvals.notifications.text import counted
-from approvals.services.access import COMMAND_LINE
-from approvals.services.restoring import database_restored
+from approvals.services.access.accounts import COMMAND_LINE
+from approvals.services.operations.restoring import database_restored
 from oversight.database import backups
 from oversight.errors import SetupError
 from oversight.management.base import OversightCommand

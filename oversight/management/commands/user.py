@@ -8,10 +8,10 @@ from django.db import transaction
 
 from approvals import models
 from approvals.saga.vocabulary import Role
-from approvals.selectors.people import people, person_named
-from approvals.services.access import COMMAND_LINE, key_issue, user_add
-from approvals.services.links import link_issue
-from approvals.services.people import (
+from approvals.selectors.access.people import people, person_named
+from approvals.services.access.accounts import COMMAND_LINE, key_issue, user_add
+from approvals.services.access.links import link_issue
+from approvals.services.access.people import (
     user_change,
     user_disconnect,
     user_reset_factors,

@@ -1,0 +1,1 @@
+"""CEL expressions, and the templates that hold them."""

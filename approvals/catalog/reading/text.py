@@ -1,0 +1,58 @@
+"""A catalog's bytes, as editors and chat windows leave them, turned into one normal text."""
+
+import codecs
+import re
+
+from approvals.catalog.reading.problems import CatalogError, Problem
+
+MAX_CHARACTERS = 500_000
+
+# UTF-32's little-endian mark begins with UTF-16's, so it comes first.
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+_FENCES = ("```", "```yaml", "```yml")
+_SPACES = " \u00a0\u2007\u202f"
+# Indentation, list dashes and the gap after a key: where a no-break space can only mean a space.
+_LAYOUT = re.compile(rf"[{_SPACES}]*(?:-[{_SPACES}]+)*(?:[\w-]+:[{_SPACES}\t]+)?")
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+
+
+def normal_text(data: bytes | str, filename: str) -> str:
+    text = data[: MAX_CHARACTERS * 4 + 8]
+    if len(text) == len(data) and isinstance(text, bytes):
+        text = decoded(text, filename)
+    if isinstance(text, bytes) or len(text) > MAX_CHARACTERS:
+        cause = f"a catalog may have at most {MAX_CHARACTERS:,} characters"
+        raise CatalogError([Problem(filename, 1, "", cause)])
+    lines = re.split(r"\r*\n|\r", text.lstrip("\ufeff").rstrip("\x1a"))
+    for number, line in enumerate(lines, start=1):
+        if found := _UNPRINTABLE.search(line):
+            cause = f"the unprintable character U+{ord(found.group()):04X} is not allowed"
+            raise CatalogError([Problem(filename, number, "", cause)])
+    if not any(line.startswith(" ") for line in lines):
+        # Among spaces a tab's width would be a guess; with none, it is one level.
+        lines = [re.sub(r"^\t+", lambda tabs: "  " * len(tabs[0]), line) for line in lines]
+    return "\n".join(map(_tidy, lines)).rstrip("\n") + "\n"
+
+
+def _tidy(line: str) -> str:
+    line = line.rstrip(_SPACES + "\t")
+    if line in _FENCES:
+        return ""
+    return _LAYOUT.sub(lambda layout: re.sub(r"\s", " ", layout.group()), line, count=1)
+
+
+def decoded(data: bytes, filename: str) -> str:
+    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), "utf-8")
+    if encoding == "utf-8" and b"\0" in data[:2]:
+        encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
+    try:
+        return data.decode(encoding)
+    except UnicodeDecodeError as error:
+        line = data[: error.start].decode(encoding, errors="replace").count("\n") + 1
+        cause = f"this line is not valid {encoding.upper()}; save the file as UTF-8"
+        raise CatalogError([Problem(filename, line, "", cause)]) from None

@@ -1,0 +1,54 @@
+"""The one way in which a run changes."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from uuid import UUID
+
+from django.db import transaction
+
+from approvals.engine import outbox, pauses, waking
+from approvals.engine.loading import Lock, lock_and_load
+from approvals.engine.store import Store
+from approvals.engine.world import DatabaseWorld
+from approvals.saga.actors import SYSTEM, Actor
+from approvals.saga.flow import escalations, progress, timers
+from approvals.saga.state import Run
+from approvals.saga.vocabulary import EscalationKind
+
+
+@contextmanager
+def changing(run_id: UUID | str, actor: Actor = SYSTEM) -> Iterator[tuple[Run, DatabaseWorld]]:
+    """Lock the run for one transition, then draw its consequences and store it all."""
+    with locked(run_id, actor) as (store, world):
+        store.run.require_not_erased()
+        store.run.require_real()
+        # A deadline counts from when it passed, not from when a worker noticed.
+        if not escalations.is_open(store.run, EscalationKind.STUCK):
+            timers.fire(store.run, world)
+        yield store.run, world
+        progress.advance(store.run, world)
+
+
+@contextmanager
+def locked(
+    run_id: UUID | str, actor: Actor = SYSTEM, lock: Lock = Lock.WAIT
+) -> Iterator[tuple[Store, DatabaseWorld]]:
+    with transaction.atomic():
+        loaded = lock_and_load(run_id, actor, lock)
+        store = Store(loaded.run, loaded.bookkeeping)
+        world = DatabaseWorld.knowing(loaded.catalog_version, has_pauses=loaded.has_pauses)
+        yield store, world
+        commit(store, world)
+
+
+def commit(store: Store, world: DatabaseWorld) -> None:
+    run = store.run
+    store.save(world.now)
+    if run.journal.entries:
+        outbox.follow_change(run, store.steps_before, world.catalog, world.now)
+    unblocked = pauses.follow_change(store, world)
+    # Nobody waits for an attempt to start.
+    is_awaited = len(run.journal.entries) > len(run.journal.attempts_started)
+    changed = [run.id] if is_awaited and not store.is_new else []
+    due = [run.id] if run.due_at is not None and run.due_at <= world.now else []
+    transaction.on_commit(lambda: waking.announce(changed=changed, due={*due, *unblocked}))

@@ -1,0 +1,55 @@
+"""Appending to the hash chains."""
+
+import secrets
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Any
+from uuid import UUID
+
+from django.utils import timezone
+
+from approvals import models
+from approvals.engine import locks, outbox
+from approvals.models.events import content_digest_of, hash_of
+from approvals.saga.actors import Actor
+from approvals.saga.journal import Entry
+from approvals.saga.steps import step_id
+from approvals.saga.values import Json, storable
+from approvals.saga.vocabulary import Notice
+from approvals.selectors.catalogs import CURRENT_VERSION, catalog_at
+
+
+def chained(
+    run_id: UUID | None, entries: Sequence[Entry], at: datetime, count: int, head: str
+) -> list[dict[str, Any]]:
+    """The rows that follow a chain of `count` events, whose latest hash is `head`."""
+    events: list[dict[str, Any]] = []
+    for sequence, entry in enumerate(entries, start=count + 1):
+        event = {
+            "run_id": run_id,
+            "step_id": step_id(run_id, entry.step) if run_id and entry.step else None,
+            "sequence": sequence,
+            "at": at,
+            "kind": entry.kind,
+            "actor_kind": entry.by.kind,
+            "actor": entry.by.name,
+            "payload": storable(entry.data),
+            "salt": secrets.token_hex(16),
+        }
+        event["content_digest"] = content_digest_of(event)
+        head = event["hash"] = hash_of(event, head)
+        events.append(event)
+    return events
+
+
+def record_system_event(kind: str, by: Actor, /, **data: Json) -> models.Event:
+    """For changes to people, keys, pauses and the catalog. Call it last in the transaction."""
+    locks.take("system chain")
+    chain = models.Event.objects.filter(run=None).order_by("-sequence")
+    latest = chain.values_list("sequence", "hash", CURRENT_VERSION).first()
+    count, head, catalog_version = latest or (0, "", None)
+    (row,) = chained(None, [Entry(str(kind), "", by, data)], timezone.now(), count, head)
+    event = models.Event.objects.create(**row)
+    if kind in tuple(Notice):
+        outbox.follow_guard(event, catalog_at(catalog_version))
+    return event

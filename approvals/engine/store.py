@@ -1,0 +1,163 @@
+"""Writing what a transition has changed, and nothing else."""
+
+from collections.abc import Collection, Mapping
+from datetime import datetime
+from typing import Any
+from uuid import UUID
+
+from approvals import models
+from approvals.engine import record, search_terms
+from approvals.models.sql import Writes
+from approvals.saga.approving.voting import approvals_missing, deciding_holds
+from approvals.saga.state import Run, Step
+from approvals.saga.steps import step_id
+from approvals.saga.vocabulary import StepStatus
+from approvals.selectors.runs.snapshots import Bookkeeping
+from approvals.selectors.runs.states import RUN_FIELDS
+
+Fields = dict[str, Any]
+# A change to one of these puts the step into its agent's feed again.
+FEED_FIELDS = frozenset({"status", "revision", "claim_by", "identifiers", "unconfirmed", "vouched"})
+
+
+class Store:
+    """Remembers the run as it was loaded. A run that is not stored yet has no `bookkeeping`."""
+
+    def __init__(self, run: Run, bookkeeping: Bookkeeping | None) -> None:
+        self.run = run
+        self.is_new = bookkeeping is None
+        self.bookkeeping = bookkeeping or Bookkeeping()
+        self.changed_steps: list[Step] = []  # known once it is saved
+        self.steps_before = run.steps.stored.fields
+        self._run_before: Fields = {}
+        self._escalations_before: list[Fields] = []
+        self._writes = Writes()
+        if not self.is_new:
+            self._run_before = {**_fields_of(run), **vars(self.bookkeeping)}
+            self._escalations_before = [dict(vars(one)) for one in run.escalations]
+
+    def save(self, now: datetime) -> None:
+        run, bookkeeping, writes = self.run, self.bookkeeping, self._writes
+        step_updates = {
+            step.key: updates
+            for step in run.steps.touched.values()
+            if (updates := _differences(vars(step), self.steps_before.get(step.key, {})))
+        }
+        self.changed_steps = [run.steps[key] for key in step_updates]
+        events = record.chained(
+            run.id, run.journal.entries, now, bookkeeping.event_count, bookkeeping.event_head
+        )
+        if events:
+            bookkeeping.event_count = events[-1]["sequence"]
+            bookkeeping.event_head = events[-1]["hash"]
+        bookkeeping.escalation_count = len(run.escalations)
+        updates = _differences({**_fields_of(run), **vars(bookkeeping)}, self._run_before)
+        if not (updates or step_updates):
+            return
+
+        bookkeeping.version += 1
+        updates |= {"version": bookkeeping.version, "updated_at": now}
+        if "time_used" in updates:
+            updates["time_used"] = f"{run.time_used.total_seconds():f} seconds"
+        if self.is_new:
+            writes.insert(models.Run, [updates])
+        else:
+            writes.update(models.Run, updates, id=run.id)
+        self._save_steps(step_updates, now)
+        self._save_escalations()
+        self._save_history(now)
+        terms = search_terms.new_rows(
+            run, self.changed_steps, self.steps_before, run_is_new=self.is_new
+        )
+        writes.insert(models.SearchTerm, terms)
+        writes.insert(models.Event, events)
+        writes.flush()
+
+    def _save_steps(self, step_updates: Mapping[str, Fields], now: datetime) -> None:
+        new_rows, changes, taking_locks = [], {}, {}
+        for step in self.changed_steps:
+            updates = {
+                **step_updates[step.key],
+                "version": self.bookkeeping.version,
+                "updated_at": now,
+            }
+            if step.status == StepStatus.NEEDS_APPROVAL:
+                updates["approver_groups"] = _approver_groups(step)
+            if not FEED_FIELDS.isdisjoint(updates):
+                updates["feed_position"] = None
+            row_id = step_id(self.run.id, step.key)
+            if step.key not in self.steps_before:
+                new_rows.append({**updates, "id": row_id, "run_id": self.run.id})
+            elif updates.get("holds_lock"):
+                taking_locks[row_id] = updates
+            else:
+                changes[row_id] = updates
+        self._writes.update_each(models.Step, changes)
+        if taking_locks or any(row["holds_lock"] for row in new_rows):
+            self._writes.flush()  # Its last holder must have let go, or the index would object.
+        self._writes.update_each(models.Step, taking_locks)
+        self._writes.insert(models.Step, new_rows)
+
+    def _save_escalations(self) -> None:
+        for position, escalation in enumerate(self.run.escalations):
+            if position >= len(self._escalations_before):
+                row = {**vars(escalation), "run_id": self.run.id, "position": position}
+                self._writes.insert(models.Escalation, [row])
+            elif updates := _differences(vars(escalation), self._escalations_before[position]):
+                self._writes.update(models.Escalation, updates, id=escalation.id)
+
+    def _save_history(self, now: datetime) -> None:
+        run, writes = self.run, self._writes
+        for start in run.journal.attempts_started:
+            step = run.steps[start.step]
+            row = {**vars(start), "step_id": step_id(run.id, step.key), "started_at": now}
+            row |= {"action": step.action, "idempotency_key": step.idempotency_key}
+            writes.insert(models.Attempt, [row])
+        for end in run.journal.attempts_ended:
+            reading = end.reading
+            if end.late:
+                writes.flush()  # This very transaction may have closed the attempt.
+                updates: Fields = {"late_reply": f"{reading.verdict}. {reading.detail}".strip()}
+            else:
+                updates = {"ended_at": now, "verdict": reading.verdict, "detail": reading.detail}
+                updates["status_code"] = reading.status_code
+            writes.update(
+                models.Attempt, updates, step_id=step_id(run.id, end.step), number=end.number
+            )
+        for decided in run.journal.decisions:
+            place = {"run_id": run.id, "step_id": step_id(run.id, decided.step)}
+            writes.insert(
+                models.Decision, [{**vars(decided), **place, "by": decided.by.name, "at": now}]
+            )
+
+
+def make_due(run_ids: Collection[UUID | str], at: datetime) -> None:
+    """When a worker looks is no part of a run's story, so this needs no transition."""
+    models.Run.objects.filter(id__in=run_ids).update(due_at=at)
+
+
+def store_owner(run: Run, step: Step, owner: models.User | None) -> bool:
+    """Whether that changed anything. The run is locked."""
+    row = models.Step.objects.filter(id=step_id(run.id, step.key))
+    return bool(row.exclude(owner=owner).update(owner=owner))
+
+
+def _fields_of(run: Run) -> Fields:
+    return {name: getattr(run, name) for name in RUN_FIELDS}
+
+
+def _differences(after: Mapping[str, Any], before: Mapping[str, Any]) -> Fields:
+    # Identity, not equality, for containers: `{"a": 1} == {"a": True}`.
+    return {
+        name: value
+        for name, value in after.items()
+        if name not in before
+        or (value is not before[name] and (isinstance(value, dict) or value != before[name]))
+    }
+
+
+def _approver_groups(step: Step) -> tuple[str, ...]:
+    unmet = [hold for hold in deciding_holds(step.holds) if approvals_missing(hold, step.votes)]
+    if any(not hold.groups for hold in unmet):
+        return ()
+    return tuple(sorted({group for hold in unmet for group in hold.groups}))

@@ -1,0 +1,152 @@
+"""The saga's `World`, answered from PostgreSQL within one transaction."""
+
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from functools import cached_property
+from typing import Self
+
+from django.utils import timezone
+
+from approvals import connectors, models
+from approvals.catalog import Catalog, CatalogAction
+from approvals.engine import locks
+from approvals.saga.calls.dispatch import LOCK_RECHECK
+from approvals.saga.state import Run, Step
+from approvals.saga.terms import STEPS_VERIFIED, RuleMatch, Task, Terms
+from approvals.saga.values import JsonObject
+from approvals.saga.vocabulary import Blocker
+from approvals.saga.world import Definition, Duplicate, Obstacle, Totals
+from approvals.selectors import catalogs
+from approvals.selectors.gate import other_runs
+from approvals.selectors.gate.volume import unusual_volume
+
+# Lifting a pause makes its runs due. This is for one that was being changed at that moment.
+MIN_PAUSE_RECHECK, MAX_PAUSE_RECHECK = timedelta(seconds=15), timedelta(minutes=10)
+
+
+class DatabaseWorld:
+    def __init__(self) -> None:
+        self.now: datetime = timezone.now()
+        self.unusual_agents: dict[str, str] = {}  # found in this transaction, and why
+        self._reserved: set[str] = set()
+        self._declarations: dict[tuple[str, str], int | None] = {}
+
+    @classmethod
+    def knowing(cls, catalog_version: int | None, *, has_pauses: bool) -> Self:
+        world = cls()
+        world.catalog_version = catalog_version
+        if not has_pauses:
+            world.pauses = []
+        return world
+
+    @cached_property
+    def catalog_version(self) -> int | None:
+        return catalogs.current_version()
+
+    @property
+    def catalog(self) -> Catalog:
+        return catalogs.catalog_at(self.catalog_version)
+
+    @cached_property
+    def pauses(self) -> list[models.Pause]:
+        return other_runs.active_pauses()
+
+    @property
+    def rules_use_recent(self) -> bool:
+        return self.catalog.rules_use_recent
+
+    def current_action(self, name: str, agent: str) -> Definition | None:
+        if action := self.catalog.actions.get(name):
+            return Definition(action, catalog_version_id=self.catalog_version)
+        if (agent, name) not in self._declarations:
+            self._declarations[agent, name] = catalogs.current_declaration_id(agent, name)
+        found = self._declarations[agent, name]
+        return None if found is None else Definition(catalogs.declared(found), declaration_id=found)
+
+    def action_of(self, step: Step) -> CatalogAction:
+        return catalogs.pinned_action(step)
+
+    def task_of(self, run: Run) -> Task | None:
+        if run.task == STEPS_VERIFIED.name:
+            return STEPS_VERIFIED
+        task = catalogs.catalog_at(run.catalog_version_id).tasks.get(run.task)
+        return task.terms if task else None
+
+    def check_input(self, run: Run, step: Step | None = None) -> None:
+        tasks = catalogs.catalog_at(run.catalog_version_id).tasks
+        reader = self.action_of(step) if step else tasks.get(run.task)
+        for use in reader.input_uses if reader else ():
+            use.require(run.input)
+
+    def check_request(self, step: Step, scope: JsonObject) -> None:
+        if not step.by_agent:
+            connectors.render(self.action_of(step), scope)
+
+    def match_rules(self, facts: JsonObject) -> Sequence[RuleMatch]:
+        return self.catalog.match_rules(facts)
+
+    def recent_elsewhere(self, run: Run, step: Step, period: timedelta) -> Totals:
+        return other_runs.recent_use(run.id, step, self.now - period)
+
+    def duplicates_elsewhere(self, run: Run, step: Step, window: timedelta) -> Sequence[Duplicate]:
+        return other_runs.duplicates_of(run.id, step, since=self.now - window)
+
+    def unusual_volume(self, run: Run, step: Step) -> str:
+        if suspension := self.pause_over(step, models.Pause.Kind.UNUSUAL_VOLUME):
+            return suspension.note
+        if why := unusual_volume(step, self.catalog.guards.unusual_volume, self.now):
+            self.unusual_agents[step.agent_id] = why
+        return why
+
+    def reserve(self, step: Step, terms: Terms) -> bool:
+        held = self.pause_over(step, models.Pause.Kind.UNAUTHORIZED)
+        wanted = {
+            f"intent {step.intent}": True,
+            f"resource {step.lock}": bool(step.lock),
+            f"rate {step.action}": terms.rate_limit is not None,
+            f"recent {step.agent_id} {step.action}": self.rules_use_recent,
+            f"connection {step.connection}": held is not None and _try_is_due(held, self.now),
+        }
+        names = {name for name, needed in wanted.items() if needed} - self._reserved
+        if names and not self._reserved:
+            locks.take(*names)
+        # Waiting while holding others would break the one order that rules out deadlocks.
+        elif names and not locks.try_take(*names):
+            return False
+        self._reserved |= names
+        if wanted[f"connection {step.connection}"]:
+            del self.pauses  # Another worker may have taken the try meanwhile.
+        self.now = max(self.now, timezone.now())  # A lease must not start before the wait did end.
+        return True
+
+    def obstacle(self, run: Run, step: Step, terms: Terms) -> Obstacle | None:
+        if pause := self.pause_over(step, models.Pause.Kind.MANUAL):
+            why = f"{pause.created_by} has paused {pause.subject}. {pause.note}".strip()
+            gap = min((self.now - pause.created_at) / 2, MAX_PAUSE_RECHECK)
+            return Obstacle(Blocker.PAUSE, why, self.now + max(gap, MIN_PAUSE_RECHECK))
+        held = self.pause_over(step, models.Pause.Kind.UNAUTHORIZED)
+        if held and held.next_try_at and not _try_is_due(held, self.now):
+            return Obstacle(Blocker.CONNECTION, held.note, held.next_try_at)
+        if (
+            step.lock
+            and not step.holds_lock
+            and (other := other_runs.lock_holder(run.id, step.lock))
+        ):
+            why = f"The run “{other}” holds the lock {step.lock}."
+            return Obstacle(Blocker.LOCK, why, self.now + LOCK_RECHECK)
+        if terms.rate_limit and (
+            frees_up_at := other_runs.rate_frees_up_at(step.action, *terms.rate_limit, self.now)
+        ):
+            why = f"The rate limit of {step.action} is used up for now."
+            return Obstacle(Blocker.RATE_LIMIT, why, frees_up_at)
+        return None
+
+    def pause_over(self, step: Step, kind: str) -> models.Pause | None:
+        for pause in self.pauses:
+            if pause.kind == kind and pause.covers(step.agent_id, step.action, step.connection):
+                return pause
+        return None
+
+
+def _try_is_due(held: models.Pause, now: datetime) -> bool:
+    return held.next_try_at is None or held.next_try_at <= now

@@ -1,0 +1,1 @@
+"""The gate: whether a step may go, and the people who say so."""

@@ -1,0 +1,122 @@
+"""Whether a step may go, must be put to people, or is denied. It changes nothing."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+
+from approvals.saga.approving.facts import facts_of
+from approvals.saga.state import Hold, Run, Step
+from approvals.saga.terms import RuleMatch
+from approvals.saga.vocabulary import (
+    HoldKind,
+    Origin,
+    Purpose,
+    StepStatus,
+    in_words,
+)
+from approvals.saga.world import World
+
+AFTER_RESTORE = Hold(
+    HoldKind.DUPLICATE,
+    "The database was restored, so this may have been asked for, decided and sent already.",
+)
+
+
+@dataclass(frozen=True)
+class Assessment:
+    rules: tuple[str, ...] = ()
+    denial: str = ""
+    holds: tuple[Hold, ...] = ()
+    expires: timedelta | None = None
+
+
+def assess(run: Run, world: World, step: Step) -> Assessment:
+    """Judge the step by the current rules and the current state of the world."""
+    current = world.current_action(step.action, step.agent_id)
+    # A declaration of the same name does not keep a removed action alive.
+    if current is None or (current.declaration_id and not step.declaration_id):
+        return Assessment(denial=f"The action {step.action} is no longer in the catalog.")
+    matches = world.match_rules(facts_of(run, world, step))
+    rules = tuple(match.name for match in matches)
+    if denying := next((match for match in matches if match.then == "deny"), None):
+        return Assessment(rules, f"Denied by the rule {denying.name}. {denying.reason}".strip())
+
+    asking = [match for match in matches if match.then == "ask"]
+    holds = [_hold_for(match) for match in asking]
+    terms = world.action_of(step).terms
+    required = terms.approval_required or current.action.terms.approval_required
+    if (step.gated or _rests_on_agents_word(run, step)) and required and not matches:
+        holds.append(Hold(HoldKind.DEFAULT, "This action needs approval, and no rule allows it."))
+    if step.gated and not holds and (unusual := world.unusual_volume(run, step)):
+        holds.append(Hold(HoldKind.UNUSUAL_VOLUME, unusual))
+    if step.edited and not holds:
+        holds.append(Hold(HoldKind.EDITED, "A person edited this step, so a person approves it."))
+    holds += _holds_from_own_run(run, step)
+    if step.intent:
+        holds += _holds_for_duplicates(run, world, step, current.action.terms.duplicate_window)
+    expires = min((match.expires for match in asking if match.expires), default=None)
+    return Assessment(rules, holds=tuple(holds), expires=expires)
+
+
+def _rests_on_agents_word(run: Run, step: Step) -> bool:
+    """An agent could report someone else's charge as its own, or declare any action as its undo."""
+    if not step.target:
+        return False
+    target = run.steps[step.target]
+    is_unseen = step.origin == Origin.ROLLBACK and target.by_agent and not step.by_agent
+    return is_unseen or bool(target.declaration_id and not step.declaration_id)
+
+
+def _hold_for(match: RuleMatch) -> Hold:
+    reason = f"The rule {match.name} asks for approval. {match.reason}".strip()
+    if match.problem:
+        reason = f"The rule {match.name} could not be evaluated, so it asks: {match.problem}"
+    return Hold(
+        HoldKind.RULE,
+        reason,
+        rule=match.name,
+        problem=match.problem,
+        group=match.group,
+        count=match.count,
+        hand_over_after=match.hand_over_after,
+        hand_over_group=match.hand_over_group,
+        fresh_sign_in=match.fresh_sign_in,
+    )
+
+
+def _holds_from_own_run(run: Run, step: Step) -> list[Hold]:
+    def about(other: Step, kind: HoldKind, reason: str) -> Hold:
+        return Hold(kind, reason, run_id=str(run.id), step=other.key)
+
+    holds = []
+    # Its agent may ask again for a step that a restore has lost, and under another key.
+    if run.forgotten_since and not run.planned and step.purpose == Purpose.FORWARD:
+        holds.append(AFTER_RESTORE)
+    if step.rejected_by:
+        holds.append(about(step, HoldKind.AFTER_REJECTION, "This step was rejected before."))
+    for other in run.steps.where("intent", step.intent) if step.intent else ():
+        if other is step:
+            continue
+        if other.may_have_effect:
+            reason = f"Step {other.key} of this run has the same intent, and may have taken effect."
+            holds.append(about(other, HoldKind.DUPLICATE, reason))
+        elif other.status == StepStatus.REJECTED:
+            reason = f"The same intent was rejected in step {other.key}: {other.detail}"
+            holds.append(about(other, HoldKind.AFTER_REJECTION, reason))
+    for other in map(run.step, step.failed_before):
+        reason = (
+            f"The earlier step “{other.title}” {in_words(other.status)}. {other.detail}".strip()
+        )
+        holds.append(about(other, HoldKind.FAILED_PREDECESSOR, reason))
+    return holds
+
+
+def _holds_for_duplicates(run: Run, world: World, step: Step, window: timedelta) -> list[Hold]:
+    return [
+        Hold(
+            HoldKind.DUPLICATE,
+            f"The same request {in_words(other.status)} in another run, “{other.run_title}”.",
+            run_id=other.run_id,
+            step=other.step,
+        )
+        for other in world.duplicates_elsewhere(run, step, window)
+    ]

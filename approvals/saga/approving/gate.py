@@ -1,0 +1,125 @@
+"""Moving a step through the gate: into the queue, on to be sent, or back to waiting."""
+
+from approvals.saga.approving.assessing import Assessment, assess
+from approvals.saga.calls.settling import schedule, settle, stand_down, watch
+from approvals.saga.state import Hold, Run, Step
+from approvals.saga.vocabulary import (
+    Blocker,
+    HoldKind,
+    Notice,
+    ProbeKind,
+    StepStatus,
+)
+from approvals.saga.world import World
+
+# Any person's approval of this revision answers these. Other holds must have been shown.
+MET_BY_ANY_APPROVAL = (HoldKind.DEFAULT, HoldKind.UNUSUAL_VOLUME, HoldKind.EDITED)
+
+
+def enter(run: Run, world: World, step: Step) -> None:
+    """The step's turn has come."""
+    assessment = assess(run, world, step)
+    step.rules = assessment.rules
+    if assessment.denial:
+        deny(run, world, step, assessment.denial)
+    elif assessment.holds:
+        put_to_people(run, world, step, assessment)
+    else:
+        step.holds = ()
+        clear(run, world, step)
+
+
+def still_stands(run: Run, world: World, step: Step) -> bool:
+    """Judge a cleared step again, just before its first attempt."""
+    assessment = assess(run, world, step)
+    if assessment.denial:
+        step.rules = assessment.rules
+        deny(run, world, step, assessment.denial)
+        return False
+    approved = step.holds if not _approval_is_stale(world, step) else ()
+    if all(_is_met(hold, approved) for hold in assessment.holds):
+        return True
+    new_revision(step)
+    put_to_people(run, world, step, assessment)
+    return False
+
+
+def new_revision(step: Step) -> None:
+    stand_down(step)
+    step.revision += 1
+    step.votes, step.preview = (), None
+    step.ready_at = step.requested_at = step.expires_at = None
+    step.holds_lock = False
+
+
+def return_to_waiting(step: Step) -> None:
+    new_revision(step)
+    step.status, step.holds, step.detail, step.settled_at = StepStatus.WAITING, (), "", None
+
+
+def deny(run: Run, world: World, step: Step, why: str) -> None:
+    step.rejected_by, step.provoked = "rule", True
+    settle(run, world, step, StepStatus.REJECTED, why)
+
+
+def put_to_people(run: Run, world: World, step: Step, assessment: Assessment) -> None:
+    step.status, step.detail = StepStatus.NEEDS_APPROVAL, ""
+    step.rules, step.holds = assessment.rules, assessment.holds
+    step.requested_at = step.requested_at or world.now
+    step.expires_at = world.now + assessment.expires if assessment.expires else None
+    if world.action_of(step).terms.has_context:
+        schedule(step, ProbeKind.CONTEXT, world.now)
+    run.record(
+        Notice.APPROVAL_REQUESTED,
+        step,
+        revision=step.revision,
+        args=step.args,
+        rules=step.rules,
+        reasons=[hold.reason for hold in step.holds],
+    )
+
+
+def clear(run: Run, world: World, step: Step) -> None:
+    step.status, step.detail, step.ready_at = StepStatus.READY, "", world.now
+    schedule(step, ProbeKind.CONTEXT, None)
+    schedule(step, ProbeKind.PREVIEW, None)
+    run.record("step.ready", step, revision=step.revision, rules=step.rules)
+    if step.unconfirmed and step.observable:
+        step.blocker = Blocker.LOOKUP
+        step.detail = "Looking for the earlier request before sending another."
+        watch(step, world)
+    else:
+        release(run, world, step)
+
+
+def release(run: Run, world: World, step: Step) -> None:
+    """Hand a ready step to a worker, or offer it to its agent."""
+    step.blocker = step.detail = ""
+    if step.by_agent and not world.action_of(step).terms.has_precondition:
+        offer(run, world, step)
+    else:
+        step.send_at = world.now
+
+
+def offer(run: Run, world: World, step: Step) -> None:
+    step.blocker = step.detail = ""
+    step.send_at = None
+    step.claim_by = world.now + world.action_of(step).terms.claim_within
+    run.record(Notice.STEP_CLAIMABLE, step)
+
+
+def _approval_is_stale(world: World, step: Step) -> bool:
+    current = world.current_action(step.action, step.agent_id)
+    valid_for = current.action.terms.approval_valid_for if current else None
+    return bool(valid_for and step.ready_at and world.now > step.ready_at + valid_for)
+
+
+def _is_met(hold: Hold, approved: tuple[Hold, ...]) -> bool:
+    if hold.kind in MET_BY_ANY_APPROVAL:
+        return bool(approved)
+    return any(
+        (shown.kind, shown.rule, shown.run_id, shown.step, shown.group)
+        == (hold.kind, hold.rule, hold.run_id, hold.step, hold.group)
+        and shown.count >= hold.count
+        for shown in approved
+    )

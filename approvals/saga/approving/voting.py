@@ -1,0 +1,188 @@
+"""People approve, reject and edit the steps in the queue."""
+
+from collections.abc import Collection
+
+from approvals.saga.actors import Ability, Actor
+from approvals.saga.approving import gate
+from approvals.saga.approving.assessing import assess
+from approvals.saga.calls.settling import schedule, settle
+from approvals.saga.errors import Conflict, Forbidden, Invalid
+from approvals.saga.flow import budget
+from approvals.saga.intake.intents import differing
+from approvals.saga.intake.references import has_references
+from approvals.saga.journal import Decided
+from approvals.saga.state import Hold, Run, Step, Vote
+from approvals.saga.steps import set_args
+from approvals.saga.values import JsonObject
+from approvals.saga.vocabulary import HoldKind, Notice, ProbeKind, StepStatus
+from approvals.saga.world import World
+
+APPROVE, REJECT, EDIT = "approve", "reject", "edit"
+
+
+def decide(
+    run: Run, world: World, person: Actor, step: Step, decision: str, revision: int, note: str
+) -> None:
+    person.require(Ability.DECIDE)
+    if decision == REJECT and not note.strip():
+        raise Invalid("Say why you reject this: the agent is told.", field="note")
+    repeated = any((vote.by, vote.decision) == (person.name, decision) for vote in step.votes)
+    if repeated and revision == step.revision:
+        return
+    _require_open(step, revision)
+    if decision == APPROVE:
+        _approve(run, world, person, step, note)
+        return
+    # The requester cannot let their own request through, but may always stop it.
+    if not person.is_named(run.requested_by):
+        _require_approver(person, step)
+    _vote(run, person, step, REJECT, note)
+    run.record(Notice.APPROVAL_REJECTED, step, by=person, revision=revision, note=note)
+    step.rejected_by = "person"
+    settle(run, world, step, StepStatus.REJECTED, note)
+
+
+def edit(
+    run: Run, world: World, person: Actor, step: Step, args: JsonObject, revision: int, note: str
+) -> None:
+    person.require(Ability.DECIDE)
+    _require_open(step, revision)
+    _require_approver(person, step)
+    if step.key_first_used_at is not None:
+        raise Conflict(
+            "This step has been sent under its key before, so its arguments must stay the same.",
+            code="already_sent",
+        )
+    if has_references(args):
+        raise Invalid("An edit takes values, not references.", field="args")
+    action, before = world.action_of(step), step.args
+    changed = differing(before, action.describe(args).args)
+    if not changed:
+        raise Invalid("Nothing was changed.", code="unchanged", field="args")
+    if fixed := [name for name in changed if name in action.terms.identity]:
+        raise Invalid(
+            f"{fixed[0]} identifies this request and cannot be edited. Reject it instead.",
+            code="identity_not_editable",
+            field=f"args.{fixed[0]}",
+        )
+    _note_decision(run, person, step, EDIT, note)
+    set_args(run, world, step, args)
+    step.edited = True
+    run.record("approval.edited", step, by=person, before=before, args=step.args, note=note)
+    _ask_again(run, world, step)
+
+
+def request_preview(run: Run, world: World, person: Actor, step: Step) -> None:
+    person.require(Ability.DECIDE)
+    _require_open(step, step.revision)
+    if not world.action_of(step).terms.has_preview:
+        raise Conflict(f"The action {step.action} has no preview.", code="no_preview")
+    schedule(step, ProbeKind.PREVIEW, world.now)
+    run.record("approval.preview_requested", step, by=person)
+
+
+def satisfies(groups: Collection[str], hold: Hold) -> bool:
+    return not hold.groups or any(group in groups for group in hold.groups)
+
+
+def deciding_holds(holds: Collection[Hold]) -> list[Hold]:
+    """The holds that say who decides. Where rules ask, their approvers answer the others too."""
+    return [hold for hold in holds if hold.kind == HoldKind.RULE] or list(holds)[:1]
+
+
+def approvals_missing(hold: Hold, votes: Collection[Vote]) -> int:
+    given = sum(vote.decision == APPROVE and satisfies(vote.groups, hold) for vote in votes)
+    return max(0, hold.count - given)
+
+
+def _approve(run: Run, world: World, person: Actor, step: Step, note: str) -> None:
+    if person.is_named(run.requested_by):
+        raise Forbidden("You requested this run, so someone else must approve.", code="own_request")
+    _require_approver(person, step)
+    _require_fresh_sign_in(world, person, step)
+    _vote(run, person, step, APPROVE, note)
+    met = not any(approvals_missing(hold, step.votes) for hold in step.holds)
+    run.record(
+        Notice.APPROVAL_GRANTED if met else "approval.voted",
+        step,
+        by=person,
+        revision=step.revision,
+        note=note,
+        args=step.args,
+        approvers=[vote.by for vote in step.votes],
+    )
+    if met:
+        gate.clear(run, world, step)
+
+
+def _ask_again(run: Run, world: World, step: Step) -> None:
+    requested_at, deadline = step.requested_at, step.expires_at
+    if budget.exceeded_by(run, step):
+        gate.return_to_waiting(step)
+        return
+    gate.new_revision(step)
+    assessment = assess(run, world, step)
+    if assessment.denial:
+        step.rules = assessment.rules
+        gate.deny(run, world, step, assessment.denial)
+        return
+    step.requested_at = requested_at
+    gate.put_to_people(run, world, step, assessment)
+    # Editing buys no time.
+    step.expires_at = min(filter(None, [deadline, step.expires_at]), default=None)
+
+
+def _vote(run: Run, person: Actor, step: Step, decision: str, note: str) -> None:
+    step.votes += (Vote(person.name, decision, tuple(sorted(person.groups))),)
+    _note_decision(run, person, step, decision, note)
+
+
+def _note_decision(run: Run, person: Actor, step: Step, decision: str, note: str) -> None:
+    run.journal.decisions.append(
+        Decided(
+            step.key,
+            person,
+            decision,
+            step.revision,
+            note,
+            step.args,
+            tuple(hold.rule for hold in step.holds if hold.kind == HoldKind.RULE),
+            step.requested_at,
+        )
+    )
+
+
+def _require_open(step: Step, revision: int) -> None:
+    if step.status != StepStatus.NEEDS_APPROVAL:
+        rejecting = [vote.by for vote in step.votes if vote.decision == REJECT]
+        if rejecting:
+            raise Conflict(f"{rejecting[0]} has already rejected this.", code="already_decided")
+        if step.votes and step.ready_at:
+            names = " and ".join(vote.by for vote in step.votes)
+            raise Conflict(f"This was already approved by {names}.", code="already_decided")
+        raise Conflict(
+            f"This step is {step.status}, not waiting for approval.", code="wrong_status"
+        )
+    if revision != step.revision:
+        raise Conflict(
+            f"This step has changed: you saw revision {revision}, and it is at {step.revision}.",
+            code="stale_revision",
+            field="revision",
+        )
+
+
+def _require_approver(person: Actor, step: Step) -> None:
+    holds = deciding_holds(step.holds)
+    if not any(satisfies(person.groups, hold) for hold in holds):
+        groups = " or ".join(sorted({group for hold in holds for group in hold.groups}))
+        raise Forbidden(f"Only members of {groups} can decide this.", code="not_an_approver")
+
+
+def _require_fresh_sign_in(world: World, person: Actor, step: Step) -> None:
+    for hold in step.holds:
+        limit = hold.fresh_sign_in
+        if limit and (person.signed_in_at is None or world.now - person.signed_in_at > limit):
+            raise Forbidden(
+                f"The rule {hold.rule} needs a fresh sign-in. Sign in again, then approve.",
+                code="fresh_sign_in_required",
+            )

@@ -1,0 +1,1 @@
+"""Calls to providers: leasing one, and what its result means."""

@@ -1,0 +1,142 @@
+"""The last checks before an attempt, and the attempt's lease."""
+
+from datetime import timedelta
+
+from approvals.saga.approving import gate
+from approvals.saga.approving.assessing import assess
+from approvals.saga.calls import attempts, restoring
+from approvals.saga.calls.settling import schedule, settle, stand_down
+from approvals.saga.calls.work import Probe, Send
+from approvals.saga.journal import AttemptStart
+from approvals.saga.readings import Finding
+from approvals.saga.state import Run, Step
+from approvals.saga.terms import LOOKUP_KEYS, Terms
+from approvals.saga.vocabulary import Blocker, ProbeKind, StepStatus
+from approvals.saga.world import Obstacle, World
+
+LOCK_RECHECK = timedelta(seconds=2)
+PRECONDITION_RECHECK = timedelta(seconds=5)
+CONTENTION_RECHECK = timedelta(milliseconds=50)
+
+
+def dispatch(
+    run: Run, world: World, step: Step, *, precondition_met: bool = False
+) -> Send | Probe | None:
+    """Take a ready step as far as it can go now."""
+    if not may_go(run, world, step):
+        return None
+    if world.action_of(step).terms.has_precondition and not precondition_met:
+        # The lock comes first, or two steps could both pass on the same facts.
+        step.holds_lock = bool(step.lock) and not step.by_agent
+        step.send_at, step.blocker = None, ""
+        return lease_probe(world, step, ProbeKind.PRECONDITION)
+    if step.by_agent:
+        gate.offer(run, world, step)
+        return None
+    return start_attempt(run, world, step)
+
+
+def may_go(run: Run, world: World, step: Step) -> bool:
+    """Whether the gate still stands open and nothing is in the way. If not, the step says why."""
+    if not restoring.may_go_on(run, world, step):
+        return False
+    if not _reserve(world, step) or not gate.still_stands(run, world, step):
+        return False
+    if attempts.run_is_out_of_attempts(run, world, step):
+        why = f"Not sent: this run has used up its attempts at {step.action}."
+        step.provoked = True
+        settle(run, world, step, StepStatus.FAILED, why)
+        return False
+    if obstacle := _obstacle(run, world, step):
+        hold_back(run, step, obstacle)
+        return False
+    return True
+
+
+def resend(run: Run, world: World, step: Step) -> Send | None:
+    if not _reserve(world, step):
+        return None
+    obstacle = _obstacle(run, world, step)
+    refusal = assess(run, world, step).denial
+    if step.in_doubt and obstacle and obstacle.blocker == Blocker.PAUSE:
+        refusal = obstacle.reason
+    if refusal := refusal or attempts.why_no_resend(run, world, step, world.now):
+        attempts.give_up(run, world, step, refusal)
+    elif obstacle:
+        hold_back(run, step, obstacle)
+    else:
+        return start_attempt(run, world, step)
+    return None
+
+
+def start_attempt(run: Run, world: World, step: Step) -> Send:
+    if step.status == StepStatus.READY:
+        step.sent_at = world.now
+    stand_down(step)
+    step.status, step.sending, step.holds_lock = StepStatus.RUNNING, True, bool(step.lock)
+    step.sends, step.attempts, step.tries = step.sends + 1, step.attempts + 1, step.tries + 1
+    step.key_first_used_at = step.key_first_used_at or world.now
+    step.lease_until = world.now + world.action_of(step).terms.lease
+    run.journal.attempts_started.append(AttemptStart(step.key, step.sends, step.lease_until))
+    run.record("attempt.started", step, number=step.sends, idempotency_key=step.idempotency_key)
+    return Send(step.key, step.sends, step.lease_until)
+
+
+def lease_probe(world: World, step: Step, kind: ProbeKind) -> Probe:
+    """Should the worker die, the probe is simply due again when its lease has passed."""
+    terms, further_keys = world.action_of(step).terms, len(step.earlier_keys[: LOOKUP_KEYS - 1])
+    lease_until = world.now + terms.probe_lease + further_keys * terms.lookup_time
+    schedule(step, kind, lease_until)
+    return Probe(step.key, kind, step.revision, world.now, lease_until)
+
+
+def record_precondition(run: Run, world: World, probe: Probe, finding: Finding) -> Step | None:
+    """Returns the step if it has passed, which counts only within this transaction."""
+    step = run.steps[probe.step]
+    if step.probes.get(ProbeKind.PRECONDITION) != probe.lease_until:
+        return None
+    schedule(step, ProbeKind.PRECONDITION, None)
+    step.precondition, step.holds_lock, step.send_at = finding, False, world.now
+    if finding.passed is None:
+        why = f"The precondition could not be checked. {finding.detail}".strip()
+        hold_back(run, step, Obstacle(Blocker.PRECONDITION, why, world.now + PRECONDITION_RECHECK))
+        return None
+    run.record("step.precondition_checked", step, passed=finding.passed, saw=finding.saw)
+    if not finding.passed:
+        why = f"Not sent: the precondition does not hold. {finding.detail}".strip()
+        settle(run, world, step, StepStatus.FAILED, why)
+        return None
+    step.precondition_met_at = world.now
+    return step
+
+
+def hold_back(run: Run, step: Step, obstacle: Obstacle) -> None:
+    if step.blocker != obstacle.blocker:
+        run.record("step.blocked", step, blocker=obstacle.blocker, detail=obstacle.reason)
+    step.blocker, step.send_at, step.claim_by = obstacle.blocker, obstacle.retry_at, None
+    if step.status == StepStatus.READY:
+        step.detail, step.holds_lock = obstacle.reason, False
+
+
+def _reserve(world: World, step: Step) -> bool:
+    if world.reserve(step, _current_terms(world, step)):
+        return True
+    step.send_at = world.now + CONTENTION_RECHECK
+    return False
+
+
+def _obstacle(run: Run, world: World, step: Step) -> Obstacle | None:
+    if obstacle := world.obstacle(run, step, _current_terms(world, step)):
+        return obstacle
+    if step.lock and any(
+        other.lock == step.lock and other is not step for other in run.steps.having("holds_lock")
+    ):
+        why = f"Another step of this run holds the lock {step.lock}."
+        return Obstacle(Blocker.LOCK, why, world.now + LOCK_RECHECK)
+    return None
+
+
+def _current_terms(world: World, step: Step) -> Terms:
+    """Guards follow the current catalog, though the request itself is pinned."""
+    current = world.current_action(step.action, step.agent_id)
+    return (current.action if current else world.action_of(step)).terms

@@ -1,0 +1,154 @@
+"""Moving a step to `accepted`, `unknown` or a settled status, with all that this entails."""
+
+from datetime import datetime
+
+from approvals.saga.actors import SYSTEM, Actor
+from approvals.saga.flow import escalations
+from approvals.saga.readings import Reading, Verdict
+from approvals.saga.state import Run, Step
+from approvals.saga.terms import TRUSTED_SHARE_OF_WINDOW
+from approvals.saga.vocabulary import (
+    STANDING,
+    EscalationKind,
+    Notice,
+    ProbeKind,
+    Purpose,
+    StepStatus,
+)
+from approvals.saga.world import World
+
+
+def schedule(step: Step, probe: ProbeKind, due: datetime | None) -> None:
+    others = {kind: at for kind, at in step.probes.items() if kind != probe}
+    step.probes = others if due is None else {**others, probe: due}
+
+
+def watch(step: Step, world: World) -> None:
+    """Ask the provider now, and then at a slowing pace."""
+    if step.observable:
+        step.watched_since = world.now
+        schedule(step, ProbeKind.OBSERVE, world.now)
+
+
+def absorb(step: Step, reading: Reading, *, keep_result: bool = False) -> None:
+    """Keep what a reply says about the effect. Identifiers only ever accumulate."""
+    if any(step.identifiers.get(name, new) != new for name, new in reading.identifiers.items()):
+        step.earlier_identifiers += (step.identifiers,)
+    step.identifiers = {**step.identifiers, **reading.identifiers}
+    step.business_status = reading.business_status or step.business_status
+    # An error reply seldom has the fields that the expressions name, which is no fault of theirs.
+    step.problems = reading.problems if (reading.status_code or 200) < 300 else ()
+    if reading.result is not None and not (keep_result and step.result is not None):
+        step.result = reading.result
+    if reading.verdict == Verdict.PARTIAL:
+        step.done, step.not_done = reading.done, reading.not_done
+
+
+def stand_down(step: Step) -> None:
+    """Drop everything that would lead to a send."""
+    step.sending = False
+    step.send_at = step.claim_by = step.precondition_met_at = None
+    step.blocker = ""
+    schedule(step, ProbeKind.PRECONDITION, None)
+
+
+def settle(
+    run: Run, world: World, step: Step, status: StepStatus, detail: str = "", by: Actor = SYSTEM
+) -> None:
+    stand_down(step)
+    step.status, step.detail, step.settled_at = status, detail, world.now
+    step.holds_lock = step.in_doubt = step.handled = False
+    step.verify_until = None
+    if not step.unconfirmed:
+        step.probes = {}
+    run.record(
+        Notice.STEP_SETTLED, step, by=by, status=status, detail=detail, identifiers=step.identifiers
+    )
+    closed_by_settling = [EscalationKind.UNKNOWN_OUTCOME, EscalationKind.REVERSED]
+    if status != StepStatus.PARTIAL:
+        closed_by_settling += [EscalationKind.PARTIAL, EscalationKind.UNCLAIMED]
+    escalations.close(run, world, *closed_by_settling, step=step, by=by)
+    if status == StepStatus.SUCCEEDED and step.target:
+        apply_remedy(run, world, step)
+
+
+def conclude(
+    run: Run, world: World, step: Step, verdict: Verdict, detail: str, by: Actor = SYSTEM
+) -> None:
+    """Settle the step on a final verdict."""
+    step.outcome, step.observed_at = verdict, world.now
+    step.unconfirmed = by.kind != "person" and may_have_doubled(world, step)
+    step.vouched = by.kind == "person" and verdict != Verdict.FAILED
+    step.provider_refused = verdict == Verdict.FAILED
+    step.accepted = step.accepted or verdict != Verdict.FAILED
+    if verdict == Verdict.SUCCEEDED:
+        step.not_done = None
+    settle(run, world, step, StepStatus(verdict), detail, by)
+
+
+def may_have_doubled(world: World, step: Step) -> bool:
+    """It was sent again on a person's word, with no key to tie that to the earlier request."""
+    if not (step.unconfirmed and step.attempts > step.tries > 0):
+        return False
+    window = world.action_of(step).terms.key_window
+    if window is None or step.earlier_keys or not (step.sent_at and step.key_first_used_at):
+        return True
+    return step.sent_at >= step.key_first_used_at + window * TRUSTED_SHARE_OF_WINDOW
+
+
+def apply_remedy(run: Run, world: World, remedy: Step) -> None:
+    """An undo or a completion has succeeded: its target follows."""
+    target = run.steps[remedy.target]
+    if remedy.purpose == Purpose.UNDO and target.status in STANDING:
+        target.status_before_undo = target.status
+        settle(run, world, target, StepStatus.COMPENSATED, f"Undone by step {remedy.key}.")
+    elif remedy.purpose == Purpose.COMPLETE and target.status == StepStatus.PARTIAL:
+        target.vouched = target.vouched or remedy.vouched
+        target.identifiers = {**remedy.identifiers, **target.identifiers}
+        settle(run, world, target, StepStatus.SUCCEEDED, f"Completed by step {remedy.key}.")
+
+
+def accept(run: Run, world: World, step: Step, by: Actor = SYSTEM) -> None:
+    terms = world.action_of(step).terms
+    stand_down(step)
+    step.status, step.detail, step.accepted = StepStatus.ACCEPTED, "", True
+    step.in_doubt, step.unconfirmed = False, may_have_doubled(world, step)
+    step.verify_until = world.now + terms.verify_within
+    run.record("step.accepted", step, by=by, identifiers=step.identifiers)
+    escalations.close(run, world, EscalationKind.UNKNOWN_OUTCOME, step=step)
+    if terms.observable or terms.has_callback:
+        watch(step, world)
+    else:
+        lose_track(run, world, step, "It was accepted, but the action has no way to verify it.")
+
+
+def lose_track(run: Run, world: World, step: Step, why: str) -> None:
+    stand_down(step)
+    step.status, step.detail, step.verify_until = StepStatus.UNKNOWN, why, None
+    run.record("step.unknown", step, detail=why, identifiers=step.identifiers)
+    escalations.escalate(run, world, EscalationKind.UNKNOWN_OUTCOME, why, step)
+
+
+def contradict(run: Run, world: World, step: Step, verdict: Verdict, why: str) -> None:
+    """A settled step turns out otherwise. Only a person settles it again."""
+    if step.target and step.status == StepStatus.SUCCEEDED:
+        _withdraw_remedy(run, world, step)
+    run.record("step.reversed", step, was=step.status, verdict=verdict, detail=why)
+    step.status, step.detail, step.contradiction = StepStatus.UNKNOWN, why, verdict
+    step.settled_at, step.probes, step.vouched = None, {}, False
+    escalations.close(run, world, step=step)
+    escalations.escalate(run, world, EscalationKind.REVERSED, why, step)
+
+
+def _withdraw_remedy(run: Run, world: World, remedy: Step) -> None:
+    target = run.steps[remedy.target]
+    if remedy.purpose == Purpose.UNDO and target.status == StepStatus.COMPENSATED:
+        target.status = target.status_before_undo
+    elif remedy.purpose == Purpose.COMPLETE and target.status == StepStatus.SUCCEEDED:
+        if target.target:
+            _withdraw_remedy(run, world, target)
+        target.status = StepStatus.PARTIAL
+    else:
+        return
+    target.detail, target.settled_at = f"Step {remedy.key} no longer holds.", world.now
+    run.record("step.restored", target, status=target.status, detail=target.detail)

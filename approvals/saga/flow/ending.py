@@ -1,0 +1,85 @@
+"""Ending a run, and listing what it leaves behind."""
+
+from approvals.saga.actors import SYSTEM, Ability, Actor
+from approvals.saga.calls.settling import settle
+from approvals.saga.errors import Conflict, Invalid
+from approvals.saga.flow import escalations
+from approvals.saga.state import Run, Step
+from approvals.saga.vocabulary import (
+    IN_FLIGHT,
+    STANDING,
+    UNSENT,
+    Notice,
+    Purpose,
+    Remaining,
+    RunStatus,
+    StepStatus,
+)
+from approvals.saga.world import World
+
+
+def end(run: Run, world: World, status: str, by: Actor = SYSTEM, note: str = "") -> None:
+    withdraw_unsent(run, world, "The run ended before this step was sent.")
+    escalations.close(run, world, by=by)
+    for step in run.steps.values():
+        step.holds_lock, step.handled = False, True
+    run.status, run.ended_at, run.earlier_ending = status, world.now, ""
+    run.checking_since = run.check_at = run.idle_at = None
+    list_remaining(run)
+    remaining = [step.key for step in run.steps.values() if step.remaining]
+    run.record(Notice.RUN_ENDED, by=by, status=status, note=note, remaining_effects=remaining)
+
+
+def mark_done(run: Run, world: World, person: Actor, note: str) -> None:
+    person.require(Ability.DECIDE)
+    if not note.strip():
+        raise Invalid("Say why this run can be closed.", field="note")
+    if run.status == RunStatus.MARKED_DONE:
+        return
+    if run.ended:
+        raise Conflict(f"This run has already ended: it is {run.status}.", code="run_closed")
+    if in_flight := run.with_status(*IN_FLIGHT):
+        raise Conflict(
+            f"“{in_flight[0].title}” is still {in_flight[0].status}. Wait until it has settled.",
+            code="step_in_flight",
+        )
+    end(run, world, RunStatus.MARKED_DONE, person, note)
+
+
+def withdraw_unsent(run: Run, world: World, why: str, *, keep_undos: bool = False) -> None:
+    for step in run.with_status(*UNSENT):
+        if not (keep_undos and serves_undo(run, step)):
+            settle(run, world, step, StepStatus.CANCELLED, why)
+
+
+def serves_undo(run: Run, step: Step) -> bool:
+    """An undo, or the completion of one."""
+    if step.purpose == Purpose.COMPLETE:
+        return serves_undo(run, run.steps[step.target])
+    return step.purpose == Purpose.UNDO
+
+
+def list_remaining(run: Run) -> None:
+    flagged = run.steps.having("remaining", "unconfirmed", "undo_wanted")
+    standing = STANDING if run.rolling_back else ()
+    for step in flagged + run.with_status(StepStatus.UNKNOWN, StepStatus.PARTIAL, *standing):
+        remaining = _why_remaining(run, step)
+        if remaining != step.remaining:
+            step.remaining, step.remaining_cleared = remaining, False
+
+
+def _why_remaining(run: Run, step: Step) -> str:
+    if step.status == StepStatus.UNKNOWN:
+        return Remaining.UNKNOWN
+    if step.status == StepStatus.PARTIAL:
+        return Remaining.PARTIAL
+    if step.unconfirmed:
+        return Remaining.UNCONFIRMED
+    wanted = run.rolling_back or step.undo_wanted
+    if not wanted or step.status not in STANDING or serves_undo(run, step):
+        return ""
+    if step.irreversible:
+        return Remaining.IRREVERSIBLE
+    undo = run.remedy_of(step, Purpose.UNDO)
+    given_up = run.ended or step.undo_skipped or (undo is not None and not undo.live)
+    return Remaining.NOT_UNDONE if given_up else ""

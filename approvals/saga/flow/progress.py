@@ -1,0 +1,190 @@
+"""Drawing the consequences of whatever has just happened, and finding a worker its next call."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+
+from approvals.saga.calls import attempts, dispatch, evidence
+from approvals.saga.calls.settling import schedule
+from approvals.saga.calls.work import Capacity, Checks, Probe, Result, Send, Work, lane_of
+from approvals.saga.flow import budget, done, escalations, failures, sequencing, timers
+from approvals.saga.flow.ending import list_remaining
+from approvals.saga.readings import Finding, Reading, Verdict
+from approvals.saga.remedies import rollback
+from approvals.saga.state import Run, Step
+from approvals.saga.vocabulary import (
+    Blocker,
+    EscalationKind,
+    ProbeKind,
+    Purpose,
+    RunStatus,
+    StepStatus,
+)
+from approvals.saga.world import World
+
+# Nobody knows beforehand when these go away, so any look at the run tries again.
+UNTIMED_BLOCKERS = (Blocker.PAUSE, Blocker.CONNECTION, Blocker.LOCK)
+# The worker wakes such a run when it has room. This is for when that worker is gone.
+CROWDED_RECHECK = timedelta(seconds=30)
+
+
+def advance(run: Run, world: World) -> None:
+    """Follows every transition, in the same transaction."""
+    if not escalations.is_open(run, EscalationKind.STUCK):
+        _draw_consequences(run, world)
+    take_stock(run, world)
+
+
+def take_stock(run: Run, world: World) -> None:
+    """Bring what is derived up to date, without moving any step."""
+    if not run.ended:
+        run.status = _status_of(run)
+    sequencing.withdraw_offers(run, world)
+    list_remaining(run)
+    budget.keep_time(run, world.now)
+    run.due_at = timers.next_due(run, world)
+
+
+def next_work(
+    run: Run, world: World, capacity: Capacity | None = None, passed: Step | None = None
+) -> Work | None:
+    """Lease one call to the worker that asks. If more is due, `run.due_at` says so."""
+    if escalations.is_open(run, EscalationKind.STUCK):
+        return None
+    capacity = capacity or Capacity()
+    work = _next_send(run, world, capacity, passed) or _next_probe(run, world, capacity)
+    checks_are_due = run.check_at and run.check_at <= world.now
+    if work is None and checks_are_due and capacity.admits(lane_of(run, None)):
+        work = done.lease_checks(run, world)
+    take_stock(run, world)
+    if work is None and capacity.wanted:
+        later = timers.next_due(run, world, after=world.now)
+        run.due_at = min(filter(None, [later, world.now + CROWDED_RECHECK]))
+    return work
+
+
+def hand_in(
+    run: Run,
+    world: World,
+    work: Work,
+    result: Result,
+    *,
+    wants_more: bool,
+    capacity: Capacity | None = None,
+) -> Work | None:
+    """Take a call's result, and lease the next call in the same transaction."""
+    passed = record_result(run, world, work, result)
+    advance(run, world)
+    # After a 401 the connection is only held once this transaction has committed.
+    refused = isinstance(result, Reading) and result.verdict == Verdict.UNAUTHORIZED
+    return next_work(run, world, capacity, passed) if wants_more and not refused else None
+
+
+def record_result(run: Run, world: World, work: Work, result: Result) -> Step | None:
+    """Returns the step whose precondition has just passed, if that is what happened."""
+    if run.erased_at:
+        return None
+    match work, result:
+        case Send(), Reading() as reading:
+            attempts.record_attempt(run, world, run.steps[work.step], work.number, reading)
+        case Probe(), Reading() as reading:
+            evidence.record_observation(run, world, work, reading)
+        case Probe(kind=ProbeKind.PRECONDITION), [finding]:
+            return dispatch.record_precondition(run, world, work, finding)
+        case Probe(), [*findings]:
+            _record_facts(run, work, findings)
+        case Checks(), [*findings]:
+            done.record_checks(run, world, work, findings)
+    return None
+
+
+def _record_facts(run: Run, probe: Probe, findings: Sequence[Finding]) -> None:
+    """Keep what a context probe or a preview saw, if the reviewer still sees those arguments."""
+    step = run.steps[probe.step]
+    if step.probes.get(probe.kind) == probe.lease_until:
+        schedule(step, probe.kind, None)
+    if probe.revision != step.revision:
+        return
+    if probe.kind == ProbeKind.PREVIEW:
+        step.preview = findings[0]
+    else:
+        step.context = tuple(findings)
+
+
+def set_aside(run: Run, world: World, error: str) -> None:
+    why = f"Oversight keeps failing on this run and has set it aside: {error}"
+    escalations.escalate(run, world, EscalationKind.STUCK, why)
+    run.status, run.due_at = RunStatus.ESCALATED, None
+    sequencing.withdraw_offers(run, world)
+    budget.keep_time(run, world.now)
+
+
+def _draw_consequences(run: Run, world: World) -> None:
+    timers.fire(run, world)
+    # Each round that changes something settles a step or moves it on, so the rounds are bounded.
+    for _ in range(4 * len(run.steps) + 10):
+        if run.ended and not rollback.take_up_again(run):
+            return
+        recorded = len(run.journal.entries)
+        failures.handle_failures(run, world)
+        failures.escalate_partials(run, world)
+        sequencing.admit_next_steps(run, world)
+        if len(run.journal.entries) > recorded:
+            continue
+        if run.rolling_back and not run.earlier_ending:
+            rollback.proceed(run, world)
+        else:
+            done.consider_ending(run, world)
+        if len(run.journal.entries) == recorded:
+            return
+    raise RuntimeError(f"Run {run.id} does not come to rest.")
+
+
+def _status_of(run: Run) -> RunStatus:
+    if kinds := {escalation.kind for escalation in run.open_escalations}:
+        only_budget = kinds == {EscalationKind.BUDGET}
+        return RunStatus.STOPPED_ON_BUDGET if only_budget else RunStatus.ESCALATED
+    undoing = run.rolling_back or (
+        run.earlier_ending
+        and any(step.purpose == Purpose.UNDO and step.live for step in run.steps.values())
+    )
+    return RunStatus.COMPENSATING if undoing else RunStatus.RUNNING
+
+
+def _next_send(run: Run, world: World, capacity: Capacity, passed: Step | None) -> Work | None:
+    """`passed` has just met its precondition, so it goes first."""
+    tried: set[str] = set()
+    while due := [step for step in _due_to_send(run, world) if step.key not in tried]:
+        for step in sorted(due, key=lambda step: step is not passed):
+            tried.add(step.key)
+            if not capacity.admits(lane_of(run, step)):
+                continue
+            if step.status == StepStatus.READY:
+                work = dispatch.dispatch(run, world, step, precondition_met=step is passed)
+            else:
+                work = dispatch.resend(run, world, step)
+            if work:
+                return work
+            if not step.blocker:
+                advance(run, world)
+                break  # What is due may be different now.
+    return None
+
+
+def _due_to_send(run: Run, world: World) -> list[Step]:
+    due = [
+        step
+        for step in run.with_status(StepStatus.READY, StepStatus.RUNNING)
+        if step.send_at and (step.send_at <= world.now or step.blocker in UNTIMED_BLOCKERS)
+    ]
+    if not due:
+        return []
+    allowed = sequencing.StartConditions(run, world)
+    return [step for step in due if step.status == StepStatus.RUNNING or allowed.may_start(step)]
+
+
+def _next_probe(run: Run, world: World, capacity: Capacity) -> Probe | None:
+    for step in run.steps.having("probes"):
+        for kind, due in step.probes.items():
+            if due <= world.now and capacity.admits(lane_of(run, step)):
+                return dispatch.lease_probe(world, step, ProbeKind(kind))
+    return None

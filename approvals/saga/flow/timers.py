@@ -1,0 +1,74 @@
+"""Deadlines: what happens when one passes, and when the run must next be looked at."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import datetime
+
+from approvals.saga.calls import attempts
+from approvals.saga.calls.settling import lose_track, settle
+from approvals.saga.flow import budget, escalations
+from approvals.saga.flow.sequencing import StartConditions
+from approvals.saga.state import Hold, Run, Step
+from approvals.saga.vocabulary import ACTIVE, EscalationKind, Notice, StepStatus
+from approvals.saga.world import World
+
+
+def fire(run: Run, world: World) -> None:
+    for step in run.with_status(*ACTIVE):
+        if step.status == StepStatus.NEEDS_APPROVAL:
+            _fire_approval(run, world, step)
+        elif step.sending and _passed(world, step.lease_until):
+            attempts.lapse(run, world, step)
+        elif not step.observable and _passed(world, step.verify_until):
+            lose_track(run, world, step, "It was accepted, and no callback came in time.")
+        elif _passed(world, step.claim_by):
+            step.claim_by, step.send_at = None, world.now
+            why = f"“{step.title}” is ready, but the agent {step.agent_id} has not picked it up."
+            escalations.escalate(run, world, EscalationKind.UNCLAIMED, why, step)
+
+
+def next_due(run: Run, world: World, after: datetime | None = None) -> datetime | None:
+    if escalations.is_open(run, EscalationKind.STUCK):
+        return None
+    conditions = StartConditions(run, world)
+    times = [run.check_at, run.idle_at, budget.time_runs_out_at(run)]
+    times += [due for step in run.steps.having("probes") for due in step.probes.values()]
+    for step in run.with_status(*ACTIVE):
+        times += _deadlines(step, conditions)
+    return min((at for at in times if at and (after is None or at > after)), default=None)
+
+
+def _deadlines(step: Step, conditions: StartConditions) -> Iterator[datetime | None]:
+    if step.status == StepStatus.NEEDS_APPROVAL:
+        yield step.expires_at
+        yield from (_hand_over_at(step, hold) for hold in step.holds)
+    elif step.status == StepStatus.READY:
+        yield step.claim_by
+        yield step.send_at if conditions.may_start(step) else None
+    else:
+        yield step.lease_until if step.sending else step.send_at
+        yield None if step.observable else step.verify_until
+
+
+def _fire_approval(run: Run, world: World, step: Step) -> None:
+    if _passed(world, step.expires_at):
+        run.record(Notice.APPROVAL_EXPIRED, step, revision=step.revision)
+        settle(run, world, step, StepStatus.EXPIRED, "Nobody decided before the deadline.")
+        return
+    for hold in step.holds:
+        if _passed(world, _hand_over_at(step, hold)):
+            handed_over = replace(hold, handed_over=True)
+            step.holds = tuple(handed_over if other is hold else other for other in step.holds)
+            run.record(
+                Notice.APPROVAL_HANDED_OVER, step, rule=hold.rule, group=hold.hand_over_group
+            )
+
+
+def _hand_over_at(step: Step, hold: Hold) -> datetime | None:
+    if hold.handed_over or hold.hand_over_after is None or step.requested_at is None:
+        return None
+    return step.requested_at + hold.hand_over_after
+
+
+def _passed(world: World, deadline: datetime | None) -> bool:
+    return deadline is not None and deadline <= world.now

@@ -1,0 +1,183 @@
+"""Starting a run, and recognising a request that has started it already."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from uuid import UUID
+
+from approvals.saga.actors import Actor
+from approvals.saga.approving.assessing import Assessment, assess
+from approvals.saga.errors import Conflict, Forbidden, Invalid, Refusal
+from approvals.saga.flow.budget import BudgetRequest, exceeded_by, tightened
+from approvals.saga.intake.intents import differing, identity_of
+from approvals.saga.intake.ordering import in_execution_order
+from approvals.saga.intake.submitting import (
+    MAX_STEPS,
+    RESERVED_PREFIXES,
+    build_step,
+    free_key,
+    link,
+)
+from approvals.saga.state import Run, Step
+from approvals.saga.steps import StepRequest, append
+from approvals.saga.terms import STEPS_VERIFIED, Budget
+from approvals.saga.values import JsonObject, canonical
+from approvals.saga.vocabulary import OnFailure, StepStatus
+from approvals.saga.world import World
+
+
+@dataclass(frozen=True)
+class RunRequest:
+    key: str
+    title: str = ""
+    task: str = ""
+    input: JsonObject = field(default_factory=dict)
+    steps: Sequence[StepRequest] = ()
+    on_failure: OnFailure | None = None
+    budget: BudgetRequest = field(default_factory=BudgetRequest)
+    requested_by: str = ""
+    participants: tuple[str, ...] = ()
+    metadata: JsonObject = field(default_factory=dict)
+
+
+def start(
+    world: World, agent: Actor, request: RunRequest, run_id: UUID, catalog_version_id: int | None
+) -> Run:
+    planned = bool(request.steps)
+    run = Run(
+        id=run_id,
+        key=request.key,
+        agent_id=agent.name,
+        title=request.title or request.key,
+        planned=planned,
+        on_failure=request.on_failure or (OnFailure.COMPENSATE if planned else OnFailure.CONTINUE),
+        created_at=world.now,
+        catalog_version_id=catalog_version_id,
+        task=request.task,
+        input=request.input,
+        metadata=request.metadata,
+        requested_by=request.requested_by,
+        participants=request.participants,
+    )
+    run.budget = tightened(_budget_of_task(run, world, agent), request.budget)
+    world.check_input(run)
+    run.record(
+        "run.started",
+        by=agent,
+        key=run.key,
+        title=run.title,
+        task=run.task,
+        input=run.input,
+        requested_by=run.requested_by,
+    )
+    for step in in_execution_order(_build_plan(run, world, agent, request.steps)):
+        append(run, step, agent)
+    return run
+
+
+def require_same(run: Run, world: World, request: RunRequest) -> None:
+    """Raise unless the request is a replay of the one that started the run."""
+    if request.task != run.task:
+        raise _key_taken(run, "task")
+    if canonical(request.input) != canonical(run.input):
+        raise _key_taken(run, "input")
+    if bool(request.steps) != run.planned or not _is_same_plan(run, world, request.steps):
+        raise _key_taken(run, "steps")
+
+
+def _budget_of_task(run: Run, world: World, agent: Actor) -> Budget:
+    # Leaving the task out must not be a way round its budget and its checks.
+    if agent.tasks is not None and run.task not in agent.tasks:
+        allowed = ", ".join(sorted(agent.tasks))
+        raise Forbidden(
+            f"The agent {agent.name} may only start runs of these tasks: {allowed}.",
+            code="task_not_allowed",
+            field="task",
+        )
+    task = world.task_of(run)
+    if run.task and task is None:
+        raise Invalid(f"There is no task {run.task!r}.", code="unknown_task", field="task")
+    return (task or STEPS_VERIFIED).budget
+
+
+def _keys_of(requests: Sequence[StepRequest]) -> list[str]:
+    taken = {request.key for request in requests if request.key}
+    keys = []
+    for request in requests:
+        keys.append(request.key or free_key(request.action, taken))
+        taken.add(keys[-1])
+    return keys
+
+
+def _build_plan(
+    run: Run, world: World, agent: Actor, requests: Sequence[StepRequest]
+) -> list[Step]:
+    if len(requests) > MAX_STEPS:
+        raise Invalid(f"A run has at most {MAX_STEPS} steps.", code="too_many_steps", field="steps")
+    steps: dict[str, Step] = {}
+    intents: dict[tuple[str, str], str] = {}
+    for index, (key, request) in enumerate(zip(_keys_of(requests), requests, strict=True)):
+        with _in_step(index):
+            if key in steps:
+                raise Invalid(f"Two steps have the key {key!r}.", code="duplicate_key", field="key")
+            step = steps[key] = build_step(run, world, agent, request, key)
+            intent = (step.action, identity_of(world.action_of(step).terms, step.args))
+            if intents.setdefault(intent, key) != key:
+                raise Invalid(
+                    f"This is the same intent as step {intents[intent]}.",
+                    code="duplicate_intent",
+                    field="args",
+                )
+    for index, step in enumerate(steps.values()):
+        with _in_step(index):
+            link(world, step, steps.get)
+    return list(steps.values())
+
+
+@contextmanager
+def _in_step(index: int) -> Iterator[None]:
+    try:
+        yield
+    except Refusal as refusal:
+        if not (refusal.field or "").startswith("input."):
+            refusal.field = ".".join(filter(None, [f"steps.{index}", refusal.field]))
+        raise
+
+
+def _is_same_plan(run: Run, world: World, requests: Sequence[StepRequest]) -> bool:
+    if not run.planned:
+        return True
+    planned = [step for step in run.steps.values() if not step.key.startswith(RESERVED_PREFIXES)]
+    keys = _keys_of(requests)
+    if sorted(keys) != sorted(step.key for step in planned):
+        return False
+    for key, request in zip(keys, requests, strict=True):
+        step = run.steps[key]
+        action = world.action_of(step)
+        if request.action != step.action or request.after != step.after:
+            return False
+        try:
+            args = action.describe(request.args).args
+        except Invalid:
+            return False
+        if differing(args, step.requested_args, ignoring=action.terms.free_text):
+            return False
+    ordered = in_execution_order([run.steps[key] for key in keys])
+    return [step.key for step in ordered] == [step.key for step in planned]
+
+
+def _key_taken(run: Run, part: str) -> Conflict:
+    return Conflict(
+        f"The key {run.key!r} already names run {run.id}, which differs in its {part}.",
+        code="run_key_reused",
+        field=part,
+    )
+
+
+def rehearse(run: Run, world: World) -> Iterator[tuple[Step, Assessment]]:
+    """What the gate would say to each step of a run that is never stored."""
+    for step in run.steps.values():
+        step.over_budget = exceeded_by(run, step)
+        yield step, assess(run, world, step)
+        # So that later steps count it towards the budget and towards `recent`.
+        step.status, step.ready_at = StepStatus.READY, world.now

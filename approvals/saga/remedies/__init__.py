@@ -1,0 +1,1 @@
+"""Putting things right: undoing, completing, retrying and resolving."""

@@ -1,0 +1,98 @@
+"""The steps that undo or complete another step."""
+
+from approvals.saga.actors import SYSTEM, Actor
+from approvals.saga.approving import gate
+from approvals.saga.calls.settling import apply_remedy, settle
+from approvals.saga.errors import Invalid
+from approvals.saga.intake.intents import differing, identity_of
+from approvals.saga.intake.references import has_references
+from approvals.saga.state import Run, Step, scope_of
+from approvals.saga.steps import append, definition_for, new_step, pin, set_args
+from approvals.saga.vocabulary import NO_EFFECT, UNSENT, Origin, Purpose, StepStatus
+from approvals.saga.world import World
+
+
+def draft(run: Run, world: World, target: Step, purpose: Purpose) -> Step:
+    """The step as it would be, not yet in the run. If it cannot be made, `detail` says why."""
+    step = new_step(run, world, f"{purpose}:{target.key}", str(purpose), target.agent_id)
+    step.purpose, step.target = purpose, target.key
+    step.title = f"{purpose.capitalize()}: {target.title}"
+    derive(run, world, step)
+    return step
+
+
+def derive(run: Run, world: World, step: Step) -> None:
+    """Work out the step's action and arguments from what its target returned."""
+    target = run.steps[step.target]
+    action = world.action_of(target)
+    make_call = action.undo_call if step.purpose == Purpose.UNDO else action.complete_call
+    try:
+        call = make_call(scope_of(run, target))
+        step.action = call.action
+        pin(step, definition_for(world, call.action, target.agent_id))
+        if has_references(call.args):
+            raise Invalid("Its arguments hold a reference.")
+        set_args(run, world, step, call.args)
+    except Invalid as error:
+        step.detail = f"Not sent: it cannot be made from step {target.key}. {error.message}"
+    step.requested_args = step.args
+
+
+def add(
+    run: Run, world: World, step: Step, origin: Origin, *, gated: bool, by: Actor = SYSTEM
+) -> Step:
+    """Put a drafted step into the run, or adopt the step that already does the same."""
+    if adopted := adopt(run, world, step):
+        take_over(run, adopted, origin, by)
+        return adopted
+    step.origin, step.gated = origin, gated
+    problem = step.detail
+    if rival := next(iter(_with_same_identity(run, world, step)), None):
+        changed = ", ".join(differing(rival.args, step.args)) or "target"
+        problem = f"Not sent: step {rival.key} has the same intent, with another {changed}."
+    append(run, step, by)
+    if problem:
+        settle(run, world, step, StepStatus.FAILED, problem)
+    return step
+
+
+def take_over(run: Run, step: Step, origin: Origin, by: Actor) -> None:
+    """An unsent undo that the agent asked for is no longer the agent's to withdraw, nor gated."""
+    if step.origin != Origin.AGENT or origin == Origin.AGENT or step.status not in UNSENT:
+        return
+    step.origin, step.gated = origin, step.purpose != Purpose.UNDO
+    if step.status == StepStatus.NEEDS_APPROVAL and not step.gated:
+        gate.return_to_waiting(step)
+    run.record("step.taken_over", step, by=by)
+
+
+def adopt(run: Run, world: World, drafted: Step) -> Step | None:
+    step = adoptable(run, world, drafted)
+    if step is not None:
+        step.purpose, step.target = drafted.purpose, drafted.target
+        step.aliases += (drafted.key,)
+        run.record("step.adopted", step, purpose=step.purpose, target=step.target)
+        if step.status == StepStatus.SUCCEEDED:
+            apply_remedy(run, world, step)
+    return step
+
+
+def adoptable(run: Run, world: World, drafted: Step) -> Step | None:
+    for step in _with_same_identity(run, world, drafted):
+        free_text = world.action_of(drafted).terms.free_text
+        if not step.target and not differing(step.args, drafted.args, ignoring=free_text):
+            return step
+    return None
+
+
+def _with_same_identity(run: Run, world: World, drafted: Step) -> list[Step]:
+    if not drafted.intent:
+        return []
+    terms = world.action_of(drafted).terms
+    return [
+        step
+        for step in run.steps.where("intent", drafted.intent)
+        if step.key != drafted.target
+        and step.status not in (*NO_EFFECT, StepStatus.COMPENSATED)
+        and identity_of(terms, step.args) == identity_of(terms, drafted.args)
+    ]

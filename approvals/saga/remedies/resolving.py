@@ -1,0 +1,117 @@
+"""A person finds out what became of a step, and says so."""
+
+from datetime import datetime, timedelta
+
+from approvals.saga.actors import Ability, Actor
+from approvals.saga.calls.settling import absorb, apply_remedy, conclude, settle, watch
+from approvals.saga.errors import Conflict, Invalid
+from approvals.saga.flow import escalations
+from approvals.saga.readings import Reading, Verdict
+from approvals.saga.remedies import retries
+from approvals.saga.state import Run, Step
+from approvals.saga.values import JsonObject
+from approvals.saga.vocabulary import (
+    EscalationKind,
+    Purpose,
+    StepStatus,
+)
+from approvals.saga.world import World
+
+# How long after its lease a request may still be on its way.
+TRANSIT_TIME = timedelta(minutes=1)
+
+
+def check(run: Run, world: World, person: Actor, step: Step, note: str) -> None:
+    person.require(Ability.REMEDY)
+    if not (step.attempts or step.sent_at):
+        raise Conflict("This step was never sent: there is nothing to check.", code="wrong_status")
+    if not step.observable:
+        raise Conflict(f"The action {step.action} has no verify or lookup.", code="not_observable")
+    watch(step, world)
+    run.record("step.check_requested", step, by=person, note=note)
+
+
+def resolve(
+    run: Run,
+    world: World,
+    person: Actor,
+    step: Step,
+    verdict: Verdict,
+    identifiers: JsonObject,
+    note: str,
+    *,
+    retry: bool = False,
+) -> None:
+    person.require(Ability.REMEDY)
+    if not note.strip():
+        raise Invalid("Say what you found, and where.", field="note")
+    if retry and verdict != Verdict.FAILED:
+        raise Invalid("Only a step that did not happen can be retried.", field="retry")
+    accepts_partial = step.status == StepStatus.PARTIAL and verdict == Verdict.PARTIAL
+    adds_identifiers = step.status == verdict == Verdict.SUCCEEDED and (
+        bool(identifiers) and step.identifiers.keys().isdisjoint(identifiers)
+    )
+    if step.status != StepStatus.UNKNOWN and not (accepts_partial or adds_identifiers):
+        raise Conflict(f"This step is {step.status}, not unknown.", code="wrong_status")
+    if verdict == Verdict.FAILED and (until := in_transit_until(step)) and world.now < until:
+        raise Conflict(
+            f"The request may still be on its way. Try again after {until:%H:%M:%S} UTC.",
+            code="too_early",
+        )
+    run.record(
+        "step.resolved", step, by=person, outcome=verdict, identifiers=identifiers, note=note
+    )
+    known = Reading(verdict, identifiers=identifiers, done=step.done, not_done=step.not_done)
+    absorb(step, known)
+    if adds_identifiers:
+        return
+    if accepts_partial:
+        step.partial_accepted = True
+        escalations.close(run, world, EscalationKind.PARTIAL, step=step, by=person)
+        return
+    _settle_unknown(run, world, person, step, verdict, note)
+    if retry:
+        retries.retry(run, world, person, step, note)
+
+
+def in_transit_until(step: Step) -> datetime | None:
+    """Until when "it did not happen" cannot be known, unless the provider says so itself."""
+    if step.lease_until is None or step.contradiction == Verdict.FAILED:
+        return None
+    return step.lease_until + TRANSIT_TIME
+
+
+def clear_remaining(run: Run, person: Actor, step: Step, note: str) -> None:
+    person.require(Ability.REMEDY)
+    if not note.strip():
+        raise Invalid("Say what was done about it.", field="note")
+    if not step.remaining:
+        raise Conflict("This step is not a remaining effect.", code="wrong_status")
+    if not run.ended:
+        raise Conflict("The run has not ended: settle the step itself.", code="run_not_ended")
+    if not step.remaining_cleared:
+        step.remaining_cleared = True
+        run.record("step.remaining_cleared", step, by=person, note=note)
+
+
+def _settle_unknown(
+    run: Run, world: World, person: Actor, step: Step, verdict: Verdict, note: str
+) -> None:
+    contradiction, step.contradiction = step.contradiction, ""
+    step.forgotten_since = None  # The person's word covers that time too.
+    if contradiction and contradiction != verdict:
+        step.dismissed = contradiction
+    if contradiction and verdict != (step.outcome or Verdict.FAILED):
+        run.earlier_ending = ""  # The run ended on facts that have changed.
+    why = f"Resolved by {person.name}: {note}"
+    if verdict == Verdict.FAILED and contradiction != Verdict.FAILED:
+        step.unconfirmed, step.outcome = True, verdict
+        settle(run, world, step, StepStatus.FAILED, why, person)
+        watch(step, world)
+    else:
+        conclude(run, world, step, verdict, why, person)
+    # An undo or a completion that succeeded meanwhile still counts.
+    for purpose in (Purpose.COMPLETE, Purpose.UNDO):
+        remedy = run.remedy_of(step, purpose)
+        if remedy is not None and remedy.status == StepStatus.SUCCEEDED:
+            apply_remedy(run, world, remedy)

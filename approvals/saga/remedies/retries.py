@@ -1,0 +1,81 @@
+"""A person has a step tried again that left no effect."""
+
+from approvals.saga.actors import Ability, Actor
+from approvals.saga.approving import gate
+from approvals.saga.calls.settling import settle
+from approvals.saga.errors import Conflict
+from approvals.saga.flow import escalations
+from approvals.saga.remedies import counterparts
+from approvals.saga.state import Run, Step
+from approvals.saga.steps import idempotency_key
+from approvals.saga.vocabulary import (
+    NO_EFFECT,
+    STANDING,
+    EscalationKind,
+    Origin,
+    Purpose,
+    StepStatus,
+)
+from approvals.saga.world import World
+
+
+def retry(run: Run, world: World, person: Actor, step: Step, note: str) -> None:
+    person.require(Ability.REMEDY)
+    if why := why_no_retry(run, step):
+        raise Conflict(why, code="wrong_status")
+    if step.purpose != Purpose.FORWARD:
+        escalations.reopen(run, person)
+        step.origin = Origin.PERSON
+        step.gated = step.purpose == Purpose.COMPLETE
+        run.steps[step.target].undo_skipped = False
+    revive(run, world, step, person, note)
+
+
+def why_no_retry(run: Run, step: Step) -> str:
+    if step.status == StepStatus.UNKNOWN:
+        return "This step may have happened. Resolve it first; a retry can be part of that."
+    if step.status not in NO_EFFECT:
+        return f"This step is {step.status}, so there is nothing to retry."
+    if step.purpose == Purpose.FORWARD:
+        if run.ended or run.rolling_back or run.earlier_ending:
+            return f"This run is {run.status}, so no forward step starts."
+        successor = next((one for one in run.steps.values() if one.replaces == step.key), None)
+        return f"Step {successor.key} has taken this one's place." if successor else ""
+    target = run.steps[step.target]
+    wanted = STANDING if step.purpose == Purpose.UNDO else {StepStatus.PARTIAL}
+    if target.status not in wanted:
+        return f"Step {target.key} is {target.status}, so there is nothing to {step.purpose}."
+    if step.purpose == Purpose.COMPLETE and run.rolling_back and target.purpose != Purpose.UNDO:
+        return "This run is being rolled back, so no forward step starts."
+    return ""
+
+
+def revive(run: Run, world: World, step: Step, by: Actor, note: str) -> None:
+    """Send the step through the gate again."""
+    new_key = step.provider_refused
+    if new_key:
+        _take_new_key(run, step)
+    gate.return_to_waiting(step)
+    step.tries, step.outcome, step.dismissed, step.observation = 0, "", "", ""
+    step.accepted = step.provider_refused = step.provoked = False
+    for other in run.steps.values():
+        if other.action == step.action:
+            other.fruitless = 0
+    run.record("step.retried", step, by=by, note=note, new_key=new_key)
+    escalations.close(
+        run, world, EscalationKind.STEP_FAILED, EscalationKind.UNDO_FAILED, step=step, by=by
+    )
+    if step.target and not step.intent:
+        counterparts.derive(run, world, step)
+        if step.detail:
+            settle(run, world, step, StepStatus.FAILED, step.detail)
+
+
+def _take_new_key(run: Run, step: Step) -> None:
+    """Under the old key the provider would only repeat its refusal."""
+    step.earlier_keys += (step.idempotency_key,)
+    step.idempotency_key = idempotency_key(run, step.key, generation=len(step.earlier_keys))
+    step.key_first_used_at = None
+    if step.identifiers:
+        step.earlier_identifiers += (step.identifiers,)
+    step.identifiers, step.result, step.business_status = {}, None, ""

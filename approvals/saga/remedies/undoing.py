@@ -1,0 +1,99 @@
+"""Undoing, completing and withdrawing one step: for people, and for agents where they may."""
+
+from approvals.saga.actors import Ability, Actor
+from approvals.saga.calls.settling import settle
+from approvals.saga.errors import Conflict, Forbidden
+from approvals.saga.flow import escalations
+from approvals.saga.remedies import counterparts, retries
+from approvals.saga.state import Run, Step
+from approvals.saga.vocabulary import (
+    NO_EFFECT,
+    STANDING,
+    UNSENT,
+    OnFailure,
+    Origin,
+    Purpose,
+    StepStatus,
+)
+from approvals.saga.world import World
+
+
+def undo(run: Run, world: World, actor: Actor, step: Step, note: str) -> None:
+    _remedy(run, world, actor, step, Purpose.UNDO, note)
+
+
+def complete(run: Run, world: World, actor: Actor, step: Step, note: str) -> None:
+    _remedy(run, world, actor, step, Purpose.COMPLETE, note)
+
+
+def why_no_undo(run: Run, step: Step) -> str:
+    if step.status not in STANDING:
+        return f"This step is {step.status}, so it has no known effect to undo."
+    if step.irreversible or step.purpose == Purpose.UNDO:
+        return f"“{step.title}” cannot be undone."
+    completing = run.remedy_of(step, Purpose.COMPLETE)
+    return "This step is being completed." if completing and completing.live else ""
+
+
+def why_no_completion(run: Run, step: Step) -> str:
+    if step.status != StepStatus.PARTIAL:
+        return f"This step is {step.status}. Only a partial step can be completed."
+    if not step.completable:
+        return f"The action {step.action} does not say how to complete it."
+    if run.rolling_back and step.purpose != Purpose.UNDO:
+        return "This run is being rolled back, so no forward step starts."
+    undoing = run.remedy_of(step, Purpose.UNDO)
+    return "This step is being undone." if undoing and undoing.status not in NO_EFFECT else ""
+
+
+def cancel(run: Run, world: World, actor: Actor, step: Step, note: str) -> None:
+    if not actor.is_agent:
+        actor.require(Ability.REMEDY)
+    elif step.origin != Origin.AGENT:
+        raise Forbidden("An agent can only withdraw what an agent asked for.", code="people_only")
+    if step.status == StepStatus.CANCELLED:
+        return
+    if step.status not in UNSENT:
+        raise Conflict(f"This step is {step.status}: too late to withdraw it.", code="wrong_status")
+    if step.purpose == Purpose.UNDO and run.rolling_back and not actor.is_agent:
+        run.steps[step.target].undo_skipped = True
+    why = f"Withdrawn by {actor.name}. {note}".strip()
+    settle(run, world, step, StepStatus.CANCELLED, why, actor)
+
+
+def _remedy(run: Run, world: World, actor: Actor, step: Step, purpose: Purpose, note: str) -> None:
+    if not actor.is_agent:
+        actor.require(Ability.REMEDY)
+    existing = run.remedy_of(step, purpose)
+    # Asking twice is harmless, and for an agent a refusal sticks.
+    origin = Origin.AGENT if actor.is_agent else Origin.PERSON
+    if existing and (existing.status not in NO_EFFECT or actor.is_agent):
+        counterparts.take_over(run, existing, origin, actor)
+        return
+    why_not = why_no_undo if purpose == Purpose.UNDO else why_no_completion
+    if why := why_not(run, step):
+        raise Conflict(why, code="wrong_status")
+    if existing:
+        retries.retry(run, world, actor, existing, note)
+        return
+
+    remedy = counterparts.draft(run, world, step, purpose)
+    remedy.reason = note
+    if actor.is_agent:
+        _require_agent_may(run, actor, step, remedy)
+        run.idle_at = None
+    escalations.reopen(run, actor)
+    step.undo_wanted = step.undo_wanted or purpose == Purpose.UNDO
+    gated = actor.is_agent or purpose == Purpose.COMPLETE
+    counterparts.add(run, world, remedy, origin, gated=gated, by=actor)
+
+
+def _require_agent_may(run: Run, agent: Actor, step: Step, remedy: Step) -> None:
+    agent.require_action(remedy.action if remedy.intent else step.action)
+    if run.rolling_back:
+        raise Conflict("This run is being rolled back already.", code="run_closed")
+    if remedy.purpose == Purpose.COMPLETE and (run.ended or run.earlier_ending):
+        raise Conflict("This run has ended, so only a person completes it.", code="run_closed")
+    escalated = any(escalation.step_key == step.key for escalation in run.open_escalations)
+    if step.status == StepStatus.PARTIAL and (escalated or run.on_failure != OnFailure.CONTINUE):
+        raise Conflict("A person decides what happens to this partial step.", code="escalated")

@@ -1,0 +1,79 @@
+"""Who is calling, and who could approve."""
+
+import hashlib
+from collections.abc import Iterable
+from datetime import datetime
+from typing import NamedTuple
+
+from django.utils import timezone
+from pydantic import TypeAdapter
+
+from approvals import models
+from approvals.models.sql import query
+from approvals.saga.actors import Ability, Actor
+from approvals.saga.approving.voting import approvals_missing, satisfies
+from approvals.saga.state import Hold, Vote
+
+VALID_KEY = """
+    SELECT key.id, last_used_at, CASE WHEN agent.name IS NULL
+        THEN json_build_object(
+            'kind', 'person', 'name', username, 'email', email, 'roles', roles, 'groups', groups)
+        ELSE json_build_object(
+            'kind', 'agent', 'name', agent.name, 'actions', actions, 'tasks', tasks)
+    END::text
+    FROM approvals_apikey AS key
+    LEFT JOIN approvals_agent AS agent ON agent.name = key.agent_id
+    LEFT JOIN approvals_user AS person ON person.id = key.user_id
+    WHERE digest = %s AND revoked_at IS NULL AND (expires_at IS NULL OR expires_at > %s)
+        AND (agent.is_active OR person.is_active)
+"""
+_actor_parser = TypeAdapter(Actor)
+
+
+class ValidKey(NamedTuple):
+    id: int
+    last_used_at: datetime | None
+    owner: Actor
+
+
+def key_digest(secret: str) -> str:
+    """Keys are long and random, so a fast hash is enough."""
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
+
+
+def valid_key(secret: str) -> ValidKey | None:
+    rows = query(VALID_KEY, [key_digest(secret), timezone.now()])
+    return (
+        ValidKey(rows[0][0], rows[0][1], _actor_parser.validate_json(rows[0][2])) if rows else None
+    )
+
+
+def active_people() -> list[Actor]:
+    return [user.as_actor() for user in models.User.objects.filter(is_active=True).order_by("id")]
+
+
+def deciders() -> list[Actor]:
+    return [person for person in active_people() if person.can(Ability.DECIDE)]
+
+
+def possible_approvers(
+    hold: Hold, votes: Iterable[Vote], requested_by: str, people: Iterable[Actor]
+) -> list[Actor]:
+    voted = {vote.by for vote in votes}
+    return [
+        person
+        for person in people
+        if satisfies(person.groups, hold)
+        and person.name not in voted
+        and not person.is_named(requested_by)
+    ]
+
+
+def lacks_approvers(
+    holds: Iterable[Hold], votes: tuple[Vote, ...], requested_by: str, people: list[Actor]
+) -> bool:
+    """Whether too few people exist who could still approve. `people` is from `deciders()`."""
+    return any(
+        len(possible_approvers(hold, votes, requested_by, people)) < approvals_missing(hold, votes)
+        for hold in holds
+    )

@@ -1,0 +1,65 @@
+"""Where a catalog counts on people who are not there, or alerts nobody."""
+
+from collections.abc import Iterator
+
+from approvals.catalog import Catalog
+from approvals.catalog.policy import Rule
+from approvals.saga.actors import Ability, Actor
+from approvals.saga.vocabulary import Notice
+from approvals.selectors.access.callers import active_people
+from approvals.selectors.notifying.audiences import Topic, addresses_of, in_words
+
+
+def staffing_warnings(catalog: Catalog) -> list[str]:
+    people = active_people()
+    deciders = [person for person in people if person.can(Ability.DECIDE)]
+    return [
+        *(warning for rule in catalog.rules for warning in _too_few_approvers(rule, deciders)),
+        *_empty_audiences(catalog, people),
+        *_unheard_alerts(catalog),
+    ]
+
+
+def _too_few_approvers(rule: Rule, deciders: list[Actor]) -> Iterator[str]:
+    if rule.then != "ask":
+        return
+    group, needed = rule.approvers.group, rule.approvers.count
+    eligible = sum(not group or group in person.groups for person in deciders)
+    if eligible < needed:
+        have = {0: "nobody", 1: "only 1 person"}.get(eligible, f"only {eligible} people")
+        yield (
+            f"The rule {rule.name} needs {needed} approval{'s' * (needed > 1)}"
+            f"{group and f' from {group}'}, and {have}{group and ' in that group'} "
+            f"{'have' if eligible > 1 else 'has'} the role operator or manager."
+        )
+    if rule.hand_over and not any(rule.hand_over.group in one.groups for one in deciders):
+        yield (
+            f"The rule {rule.name} hands over to {rule.hand_over.group}, "
+            "and nobody in that group has the role operator or manager."
+        )
+
+
+def _empty_audiences(catalog: Catalog, people: list[Actor]) -> Iterator[str]:
+    for entry in catalog.notify:
+        to, channel = entry.to, catalog.connections[entry.channel]
+        if not to or not channel.kind.needs_addresses:
+            continue
+        # Other audiences depend on the run.
+        is_known = to.role or to.group or (to.approvers and entry.event.startswith("guard."))
+        if is_known and not addresses_of(to, Topic(entry.event), people):
+            yield f"{entry.event} goes to {in_words(to)}, where nobody has an email address."
+
+
+def _unheard_alerts(catalog: Catalog) -> Iterator[str]:
+    can_happen = {
+        Notice.APPROVAL_NO_APPROVER: True,
+        Notice.GUARD_UNUSUAL_VOLUME: catalog.guards.unusual_volume is not None,
+        Notice.GUARD_CONNECTION_HELD: any(one.connection for one in catalog.actions.values()),
+    }
+    heard = {entry.event for entry in catalog.notify if not entry.agent}
+    if unheard := [notice for notice, can in can_happen.items() if can and notice not in heard]:
+        yield (
+            f"Nobody is alerted to {', '.join(unheard)}, so work can stall unnoticed. Add a notify "
+            "entry for each, such as "
+            f"{{event: {unheard[0]}, channel: mail, to: {{role: manager}}}}."
+        )

@@ -1,0 +1,1 @@
+"""What the gate asks about other runs, now and in the past."""

@@ -1,0 +1,61 @@
+"""What the gate needs to know about other runs."""
+
+from datetime import datetime, timedelta
+from uuid import UUID
+
+from django.db.models import Count, Q, Sum
+
+from approvals import models
+from approvals.models.sql import query
+from approvals.saga.approving.facts import COUNTED_ONCE_SENT
+from approvals.saga.state import Step
+from approvals.saga.vocabulary import StepStatus
+from approvals.saga.world import Duplicate, Totals
+
+DUPLICATES = """
+    SELECT run_id, (SELECT title FROM approvals_run WHERE id = run_id), key, status
+    FROM approvals_step
+    WHERE intent = %(intent)s AND run_id <> %(run)s AND CASE
+        -- Doubt does not age: it counts until somebody has cleared it up.
+        WHEN status IN ('running', 'accepted', 'unknown') OR unconfirmed
+            THEN NOT remaining_cleared OR sent_at > %(since)s
+        WHEN status IN ('succeeded', 'partial') OR (status, rejected_by) = ('rejected', 'person')
+            THEN settled_at > %(since)s
+    END
+    ORDER BY created_at DESC LIMIT 10
+"""
+
+
+def active_pauses() -> list[models.Pause]:
+    return list(models.Pause.objects.filter(lifted_at__isnull=True).order_by("id"))
+
+
+def duplicates_of(run_id: UUID, step: Step, since: datetime) -> list[Duplicate]:
+    rows = query(DUPLICATES, {"intent": step.intent, "run": run_id, "since": since})
+    return [Duplicate(str(run), *rest) for run, *rest in rows]
+
+
+def recent_use(run_id: UUID, step: Step, since: datetime) -> Totals:
+    sent = Q(sent_at__gt=since, status__in=COUNTED_ONCE_SENT)
+    ready_earlier = Q(status=StepStatus.READY)
+    if step.ready_at is not None:
+        ready_earlier &= Q(ready_at__lt=step.ready_at)
+    totals = (
+        models.Step.objects.filter(sent | ready_earlier, agent=step.agent_id, action=step.action)
+        .exclude(run=run_id)
+        .aggregate(count=Count("*"), sum=Sum("amount", filter=Q(currency=step.currency)))
+    )
+    return Totals(totals["count"], totals["sum"] or 0)
+
+
+def lock_holder(run_id: UUID, lock: str) -> str | None:
+    """The title of the other run that holds the lock."""
+    holders = models.Step.objects.filter(lock=lock, holds_lock=True).exclude(run=run_id)
+    return next(iter(holders.values_list("run__title", flat=True)), None)
+
+
+def rate_frees_up_at(action: str, count: int, per: timedelta, now: datetime) -> datetime | None:
+    attempts = models.Attempt.objects.filter(action=action, started_at__gt=now - per)
+    starts = attempts.order_by("-started_at").values_list("started_at", flat=True)
+    oldest = next(iter(starts[count - 1 : count]), None)
+    return oldest and oldest + per

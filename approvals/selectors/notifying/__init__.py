@@ -1,0 +1,1 @@
+"""Who is told what, and what has been delivered."""

@@ -1,0 +1,84 @@
+"""Who is meant by a notification's `to`."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from approvals.catalog.addresses import is_address
+from approvals.catalog.policy import Audience
+from approvals.saga.actors import Ability, Actor
+from approvals.saga.approving.voting import approvals_missing, deciding_holds
+from approvals.saga.state import Escalation, Hold, Run, Step
+from approvals.saga.vocabulary import EscalationKind, Notice
+from approvals.selectors.access.callers import possible_approvers
+
+# What closing an escalation takes, where support's remedies are not enough.
+CLOSED_BY = {
+    EscalationKind.QUESTION: Ability.DECIDE,
+    EscalationKind.NOT_DONE: Ability.DECIDE,
+    EscalationKind.UNCLAIMED: Ability.DECIDE,
+    EscalationKind.STUCK: Ability.DECIDE,
+    EscalationKind.BUDGET: Ability.OVERRULE,
+}
+
+
+@dataclass(frozen=True)
+class Topic:
+    """What a notification is about. A guard's has no run."""
+
+    notice: str
+    run: Run | None = None
+    step: Step | None = None
+    escalation: Escalation | None = None
+    new_group: str = ""  # of a hand-over
+
+
+def addresses_of(audience: Audience, topic: Topic, people: list[Actor]) -> list[str]:
+    """`people` is from `active_people()`."""
+    addresses = audience.addresses or (one.email for one in _members(audience, topic, people))
+    return list(filter(is_address, addresses))
+
+
+def in_words(audience: Audience) -> str:
+    if audience.role or audience.group:
+        return f"the role {audience.role}" if audience.role else f"the group {audience.group}"
+    return "the requester" if audience.requester else "the approvers"
+
+
+def unmet_holds(step: Step) -> list[Hold]:
+    return [hold for hold in deciding_holds(step.holds) if approvals_missing(hold, step.votes)]
+
+
+def _members(audience: Audience, topic: Topic, people: list[Actor]) -> Iterable[Actor]:
+    if audience.approvers:
+        return _approvers(topic, people)
+    if audience.requester:
+        # Only someone who is known here: an agent must not choose where mail goes.
+        return [one for one in people if topic.run and one.is_named(topic.run.requested_by)]
+    return [one for one in people if audience.role in one.roles or audience.group in one.groups]
+
+
+def _approvers(topic: Topic, people: list[Actor]) -> Iterator[Actor]:
+    """Those who can do something about it; once it is over, those who had a say."""
+    run, step = topic.run, topic.step
+    if run is None:
+        yield from _able(people, Ability.OVERRULE)
+    elif topic.escalation:
+        kind = EscalationKind(topic.escalation.kind)
+        yield from _able(people, CLOSED_BY.get(kind, Ability.REMEDY))
+    elif topic.notice == Notice.APPROVAL_NO_APPROVER:
+        yield from _able(people, Ability.OVERRULE, Ability.ADMINISTER)
+    elif step and topic.notice in (Notice.APPROVAL_REQUESTED, Notice.APPROVAL_HANDED_OVER):
+        deciders = _able(people, Ability.DECIDE)
+        deciders = [one for one in deciders if not topic.new_group or topic.new_group in one.groups]
+        for hold in unmet_holds(step):
+            yield from possible_approvers(hold, step.votes, run.requested_by, deciders)
+    elif step and topic.notice.startswith("approval."):
+        for hold in deciding_holds(step.holds):
+            yield from possible_approvers(hold, (), run.requested_by, _able(people, Ability.DECIDE))
+    else:
+        voters = {vote.by for one in ([step] if step else run.steps.values()) for vote in one.votes}
+        yield from (one for one in people if one.name in voters)
+
+
+def _able(people: list[Actor], *abilities: Ability) -> list[Actor]:
+    return [one for one in people if any(map(one.can, abilities))]

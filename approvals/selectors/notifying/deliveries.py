@@ -1,0 +1,126 @@
+"""What the outbox holds: for its workers, and for the delivery log."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from uuid import UUID
+
+from django.db.models import Count, Exists, OuterRef
+
+from approvals import models
+from approvals.notifications.delivering import HABITS
+from approvals.notifications.payload import TEST
+from approvals.saga.actors import Ability, Actor
+from approvals.saga.steps import step_id
+from approvals.saga.values import JsonObject
+from approvals.saga.vocabulary import Notice, StepStatus
+from approvals.selectors.access.callers import lacks_approvers
+from approvals.selectors.catalogs import catalog_at, current_version
+from approvals.selectors.paging import Page, paginate
+
+Status = models.Delivery.Status
+
+
+@dataclass(frozen=True)
+class Channel:
+    """Nothing of its settings is here, since they are secrets."""
+
+    name: str
+    type: str
+    events: list[str]
+    waiting: int
+    failed: int
+    switched_off: bool
+
+
+def may_manage_channels(person: Actor) -> bool:
+    return person.can(Ability.OVERRULE) or person.can(Ability.ADMINISTER)
+
+
+def due_channels(now: datetime) -> dict[str, int]:
+    """How many deliveries are due on each channel that is not resting."""
+    resting = models.ChannelState.objects.filter(resting_until__gt=now).values("name")
+    due = models.Delivery.objects.filter(due_at__lte=now).exclude(channel__in=resting)
+    return dict(due.values_list("channel").annotate(count=Count("*")))
+
+
+def due_reminders(now: datetime, limit: int) -> list[models.Reminder]:
+    return list(models.Reminder.objects.filter(due_at__lte=now).order_by("due_at")[:limit])
+
+
+def is_outdated(payload: JsonObject) -> bool:
+    """Whether it asks a person for something that has been dealt with since."""
+    kind, data = payload["type"], payload["data"]
+    if kind == Notice.ESCALATION_OPENED:
+        still_open = models.Escalation.objects.filter(id=data["escalation"]["id"], closed_at=None)
+        return not still_open.exists()
+    if kind in (
+        Notice.APPROVAL_REQUESTED,
+        Notice.APPROVAL_HANDED_OVER,
+        Notice.APPROVAL_NO_APPROVER,
+    ):
+        step = step_id(UUID(data["run"]["id"]), data["step"]["key"])
+        return not models.Step.objects.filter(id=step, status=StepStatus.NEEDS_APPROVAL).exists()
+    return False
+
+
+def latest_event(run_id: UUID, key: str, kind: str) -> models.Event | None:
+    events = models.Event.objects.filter(run=run_id, step=step_id(run_id, key), kind=kind)
+    return events.order_by("-sequence").first()
+
+
+def requests_without_approver(
+    people: list[Actor], changed_since: datetime | None
+) -> Iterator[tuple[UUID, str]]:
+    """Run id and key of each one that is not on the record yet. `people` is from `deciders()`."""
+    flagged = models.Event.objects.filter(
+        run=OuterRef("run"),
+        step=OuterRef("id"),
+        kind=Notice.APPROVAL_NO_APPROVER,
+        at__gte=OuterRef("requested_at"),
+    )
+    steps = models.Step.objects.filter(~Exists(flagged), status=StepStatus.NEEDS_APPROVAL)
+    if changed_since:
+        steps = steps.filter(updated_at__gte=changed_since)
+    rows = steps.values_list("run", "key", "holds", "votes", "run__requested_by")
+    for run_id, key, holds, votes, requested_by in rows:
+        if lacks_approvers(holds, votes, requested_by, people):
+            yield run_id, key
+
+
+def channels() -> list[Channel]:
+    """Every connection that can carry notifications."""
+    version = current_version()
+    catalog = catalog_at(version)
+    unsent = models.Delivery.objects.filter(
+        status__in=[Status.PENDING, Status.SENDING, Status.FAILED]
+    ).exclude(event=TEST)
+    counts = {
+        row[:2]: row[2]
+        for row in unsent.values_list("channel", "status").annotate(count=Count("*"))
+    }
+    gone = set(models.ChannelState.objects.filter(gone_in_version=version).values_list("name"))
+    return [
+        Channel(
+            name,
+            connection.type,
+            list(dict.fromkeys(one.event for one in catalog.notify if one.channel == name)),
+            waiting=counts.get((name, Status.PENDING), 0) + counts.get((name, Status.SENDING), 0),
+            failed=counts.get((name, Status.FAILED), 0),
+            switched_off=(name,) in gone,
+        )
+        for name, connection in catalog.connections.items()
+        if connection.type in HABITS
+    ]
+
+
+def delivery_log(
+    person: Actor, *, channel: str = "", statuses: tuple[str, ...] = (), cursor: str | None = None
+) -> Page[models.Delivery]:
+    person.require(Ability.READ)
+    rows = models.Delivery.objects.all()
+    if channel:
+        rows = rows.filter(channel=channel)
+    if statuses:
+        rows = rows.filter(status__in=statuses)
+    return paginate(rows, ["-id"], cursor)

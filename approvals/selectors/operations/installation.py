@@ -1,0 +1,103 @@
+"""How far an installation has come, and whether anything has happened in it lately."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+
+from django.db.models import Max, Min
+from django.utils import timezone
+
+from approvals import models
+from approvals.models.sql import query
+from approvals.saga.actors import Ability
+from approvals.selectors.catalogs import current_version
+from approvals.selectors.counts import Capped
+from approvals.selectors.operations.due import SILENT_WORKER_IS_GONE_AFTER, live_workers
+from approvals.selectors.runs.snapshots import HAS_PAUSES
+
+LATEST_EVENTS = 500
+GLANCE = f"""
+    SELECT EXISTS(SELECT FROM approvals_run),
+        EXISTS(SELECT FROM approvals_workerheartbeat WHERE seen_at > %(since)s),
+        {HAS_PAUSES},
+        (SELECT count(*) FROM (
+            SELECT FROM approvals_escalation WHERE closed_at IS NULL
+            ORDER BY opened_at, id LIMIT %(most)s) AS open),
+        (SELECT count(*) FROM (
+            SELECT FROM approvals_step WHERE NOT remaining = '' AND NOT remaining_cleared
+            ORDER BY created_at LIMIT %(most)s) AS left_over)
+"""
+
+
+@dataclass(frozen=True)
+class Glance:
+    """What the frame of every page shows."""
+
+    has_runs: bool
+    has_worker: bool
+    has_pauses: bool
+    escalations: Capped
+    left_over: Capped
+
+
+@dataclass(frozen=True)
+class Setup:
+    has_worker: bool
+    catalog_version: int | None
+    agent: str | None
+    has_approver: bool
+    first_run: models.Run | None
+
+
+def setup() -> Setup:
+    agents = models.Agent.objects.filter(is_active=True).order_by("created_at")
+    return Setup(
+        has_worker=bool(live_workers()),
+        catalog_version=current_version(),
+        agent=agents.values_list("name", flat=True).first(),
+        has_approver=bool(people_able_to(Ability.DECIDE)),
+        first_run=models.Run.objects.order_by("created_at").first(),
+    )
+
+
+def glance(most_counted: int) -> Glance:
+    values = {"most": most_counted + 1, "since": timezone.now() - SILENT_WORKER_IS_GONE_AFTER}
+    ((has_runs, has_worker, has_pauses, *counts),) = query(GLANCE, values)
+    escalations, left_over = (Capped(count, most_counted) for count in counts)
+    return Glance(has_runs, has_worker, has_pauses, escalations, left_over)
+
+
+def has_agents() -> bool:
+    return models.Agent.objects.exists()
+
+
+def people_able_to(ability: Ability) -> list[str]:
+    people = models.User.objects.filter(is_active=True).order_by("username")
+    return [one.username for one in people if one.as_actor().can(ability)]
+
+
+def longest_overdue() -> timedelta:
+    """How far the workers are behind."""
+    now = timezone.now()
+    return now - (
+        models.Run.objects.filter(due_at__lt=now).aggregate(at=Min("due_at"))["at"] or now
+    )
+
+
+def record_mark() -> str:
+    """Changes with every event, also with one that commits after a later one."""
+    latest = models.Event.objects.aggregate(latest=Max("id"))["latest"] or 0
+    return f"{latest}.{models.Event.objects.filter(id__gt=latest - LATEST_EVENTS).count()}"
+
+
+def catalog_versions(most: int) -> list[models.CatalogVersion]:
+    return list(models.CatalogVersion.objects.defer("source").order_by("-number")[:most])
+
+
+def catalog_version(number: int | None) -> models.CatalogVersion | None:
+    return models.CatalogVersion.objects.defer("source").filter(number=number or 0).first()
+
+
+def declared_names() -> list[tuple[str, str]]:
+    """Each agent's own actions, as agent and name."""
+    names = models.Declaration.objects.order_by("agent", "name").values_list("agent", "name")
+    return list(names.distinct()[:200])

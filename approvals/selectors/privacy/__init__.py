@@ -1,0 +1,1 @@
+"""Where sensitive values and personal data are."""

@@ -1,0 +1,134 @@
+"""Finding a person's name or address in whatever is stored."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict, is_dataclass
+from typing import Any
+from urllib.parse import unquote
+from uuid import UUID
+
+from django.db.models import Model, Q, QuerySet, TextField, Value
+from django.db.models.functions import Cast, Concat, Lower
+
+from approvals import models
+from approvals.saga.errors import Invalid
+from approvals.saga.values import Json
+
+MIN_TEXT_BYTES = 3  # in bytes, since two Chinese characters make a whole name
+Columns = Mapping[type[Model], Sequence[str]]
+
+# What agents and providers have said about the work. Later requests are made from these.
+CONTENT: Columns = {
+    models.Run: ("key", "title", "input", "metadata", "checks"),
+    models.Step: (
+        *("key", "aliases", "title", "args", "requested_args", "lock", "recipients", "context"),
+        *("preview", "precondition", "business_status", "identifiers", "earlier_identifiers"),
+        *("result", "done", "not_done", "claims"),
+    ),
+    models.Decision: ("args",),
+    models.Escalation: ("key",),
+    models.SearchTerm: ("text",),
+}
+# Who did what, and what was said about it.
+REMARKS: Columns = {
+    models.Run: ("requested_by",),
+    models.Step: ("reason", "detail", "over_budget", "holds", "votes", "problems", "observation"),
+    models.Decision: ("by", "note"),
+    models.Attempt: ("detail", "late_reply"),
+    models.Escalation: ("reason", "options", "answer", "closed_by"),
+    models.Event: ("actor", "payload"),
+}
+PATH_TO_RUN: Mapping[type[Model], str] = {models.Run: "id", models.Attempt: "step__run"}
+
+
+class Mention:
+    """Whole words, in any case and with any punctuation between them: `Ada Byron`, `ada.byron`."""
+
+    def __init__(self, *texts: str, shortest: int = MIN_TEXT_BYTES) -> None:
+        texts = tuple(unicodedata.normalize("NFC", text) for text in texts)
+        self._words = [re.findall(r"[^\W_]+", text) for text in texts]
+        if not texts or any(len("".join(words).encode()) < shortest for words in self._words):
+            raise Invalid(f"Give a name or an address of at least {shortest} letters or digits.")
+        # The longest first, so that an address is replaced whole and not just the name in it.
+        patterns = sorted(map(_pattern, texts, self._words), key=len, reverse=True)
+        self._pattern = re.compile("|".join(patterns), re.IGNORECASE)
+
+    def is_in(self, value: Json) -> bool:
+        return any(
+            self._pattern.search(unicodedata.normalize("NFC", spelling))
+            for text in _texts(value)
+            for spelling in {text, unquote(text)}
+        )
+
+    def replaced(self, value: Json, by: str) -> Json:
+        """Dataclasses come back as dictionaries, which their columns take as well."""
+        if is_dataclass(value) and not isinstance(value, type):
+            value = asdict(value)
+        if isinstance(value, Mapping):
+            return {
+                name: item if name in _NOT_PROSE else self.replaced(item, by)
+                for name, item in value.items()
+            }
+        if isinstance(value, list | tuple):
+            return [self.replaced(item, by) for item in value]
+        if isinstance(value, str) and self.is_in(value):
+            text = self._pattern.sub(by, unicodedata.normalize("NFC", value))
+            return by if self.is_in(text) else text
+        return value
+
+    def rows(self, rows: QuerySet[Any], columns: Sequence[str], *more: str) -> Iterator[Any]:
+        """`more` of each row that mentions it. PostgreSQL narrows them down; Python decides."""
+        parts = [part for name in columns for part in (Cast(name, TextField()), Value(" "))]
+        narrowed = rows.alias(said=Lower(Concat(*parts, output_field=TextField())))
+        for row in narrowed.filter(self._likely()).values_list(*more, *columns).iterator(200):
+            if self.is_in(row[len(more) :]):
+                yield row[0] if len(more) == 1 else row[: len(more)]
+
+    def runs(self, columns: Columns) -> set[UUID]:
+        return {
+            run_id
+            for model, names in columns.items()
+            for run_id in self.rows(model._default_manager.all(), names, path_to_run(model))
+            if run_id
+        }
+
+    def _likely(self) -> Q:
+        """Only ASCII: how the database folds the case of other letters depends on its locale."""
+        likely = Q(pk__in=[])
+        for words in self._words:
+            pieces = re.findall("[a-z0-9]+", " ".join(words).lower())
+            if not pieces:
+                return Q()
+            likely |= Q(*(Q(said__contains=piece) for piece in pieces))
+        return likely
+
+
+def path_to_run(model: type[Model]) -> str:
+    return PATH_TO_RUN.get(model, "run")
+
+
+# The fields of holds and votes that hold Oversight's own words, which must stay as they are.
+_NOT_PROSE = ("kind", "decision", "run_id", "step")
+# Thai, Chinese, Japanese and Korean put no space after a name.
+_IN_A_WORD = r"[^\W_\u0e00-\u0eff\u2e80-\U0010ffff]"
+
+
+def _pattern(text: str, words: Sequence[str]) -> str:
+    pattern = f"(?<!{_IN_A_WORD})" + r"[\W_]{1,8}".join(map(re.escape, words)) + f"(?!{_IN_A_WORD})"
+    # big.ada@example.com and ada@example.com.au are other people.
+    return rf"(?<!\w\.){pattern}(?!\.\w)" if "@" in text else pattern
+
+
+def _texts(value: Json) -> Iterator[str]:
+    if is_dataclass(value) and not isinstance(value, type):
+        yield from _texts(list(vars(value).values()))
+    elif isinstance(value, Mapping):
+        for name, item in value.items():
+            yield str(name)
+            yield from _texts(item)
+    elif isinstance(value, list | tuple):
+        for item in value:
+            yield from _texts(item)
+    elif value is not None:
+        yield str(value)

@@ -1,0 +1,1 @@
+"""Runs and their steps, one by one and in lists."""

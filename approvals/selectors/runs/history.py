@@ -1,0 +1,64 @@
+"""What happened in a run, and in steps like its own."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from datetime import timedelta
+from uuid import UUID
+
+from django.utils import timezone
+
+from approvals import models
+from approvals.models.figures import Figure
+from approvals.saga.state import Step
+
+SIMILAR_WITHIN = timedelta(days=30)
+MAX_SIMILAR = 5
+LATEST_READ = 60
+# Each source is cut short before it is filtered, or a rare action would read the whole month.
+SIMILAR = f"""
+    SELECT id, run_id, key, title, amount, currency, status, vouched, purpose, updated_at
+    FROM approvals_step
+    WHERE action = %(action)s AND run_id <> %(run)s AND id IN (
+        (SELECT id FROM approvals_step WHERE agent_id = %(agent)s AND sent_at > %(since)s
+            ORDER BY sent_at DESC LIMIT {LATEST_READ})
+        UNION (SELECT step_id FROM approvals_counted
+            WHERE figure = '{Figure.SETTLED}' AND name = %(action)s AND at > %(since)s
+            ORDER BY at DESC LIMIT {LATEST_READ})
+        UNION (SELECT step_id FROM approvals_decision WHERE decision = 'reject' AND at > %(since)s
+            ORDER BY at DESC LIMIT {LATEST_READ})
+    ) AND (
+        agent_id = %(agent)s AND sent_at IS NOT NULL
+        OR (status, rejected_by) = ('rejected', 'person')
+    )
+    ORDER BY updated_at DESC LIMIT {MAX_SIMILAR}
+"""
+
+
+def attempts_by_step(*run_ids: UUID) -> dict[UUID, list[models.Attempt]]:
+    found = defaultdict(list)
+    for attempt in models.Attempt.objects.filter(step__run__in=run_ids).order_by("number"):
+        found[attempt.step_id].append(attempt)
+    return found
+
+
+def decisions_by_step(run_id: UUID) -> dict[UUID, list[models.Decision]]:
+    found = defaultdict(list)
+    for decision in models.Decision.objects.filter(run=run_id).order_by("id"):
+        found[decision.step_id].append(decision)
+    return found
+
+
+def events_of_kinds(run_id: UUID, *kinds: str) -> list[models.Event]:
+    return list(models.Event.objects.filter(run=run_id, kind__in=kinds).order_by("sequence"))
+
+
+def notes_on(run_ids: Iterable[UUID]) -> list[models.Event]:
+    return list(models.Event.objects.filter(run__in=list(run_ids), kind="run.note_added"))
+
+
+def similar_steps(run_id: UUID, step: Step) -> list[models.Step]:
+    """The latest of this action in other runs: sent for this agent, or rejected by a person."""
+    values = {"run": run_id, "agent": step.agent_id, "action": step.action}
+    return list(
+        models.Step.objects.raw(SIMILAR, values | {"since": timezone.now() - SIMILAR_WITHIN})
+    )

@@ -1,0 +1,120 @@
+"""The lists that people work from, filtered. Each has its order beside it."""
+
+from datetime import datetime
+from uuid import UUID
+
+from django.db.models import Q, QuerySet
+
+from approvals import models
+from approvals.saga.actors import Ability, Actor
+from approvals.saga.vocabulary import StepStatus
+from approvals.selectors.runs.searching import matching
+
+APPROVAL_ORDER = ("expires_at", "requested_at", "id")
+ESCALATION_ORDER = ("opened_at", "id")
+RUN_ORDER = ("-created_at", "-id")
+EVENT_ORDER = ("-id",)
+RUN_EVENT_ORDER = ("sequence",)
+REMAINING_ORDER = ("created_at", "id")
+
+
+def approvals(
+    person: Actor,
+    *,
+    mine: bool = False,
+    action: str = "",
+    agent: str = "",
+    group: str = "",
+    currency: str = "",
+    min_amount: int | None = None,
+    max_amount: int | None = None,
+) -> QuerySet[models.Step]:
+    person.require(Ability.READ)
+    steps = models.Step.objects.filter(status=StepStatus.NEEDS_APPROVAL).select_related("run")
+    steps = steps.filter(
+        _given(
+            action=action,
+            agent=agent,
+            approver_groups__contains=[group] if group else None,
+            currency=currency.upper(),
+            amount__gte=min_amount,
+            amount__lte=max_amount,
+        )
+    )
+    return _decidable_by(person, steps) if mine else steps
+
+
+def escalations(
+    person: Actor, *, is_open: bool | None = True, kind: str = "", agent: str = ""
+) -> QuerySet[models.Escalation]:
+    person.require(Ability.READ)
+    wanted = _given(closed_at__isnull=is_open, kind=kind, run__agent=agent)
+    return models.Escalation.objects.filter(wanted).select_related("run")
+
+
+def runs(
+    person: Actor,
+    *,
+    q: str = "",
+    status: str = "",
+    agent: str = "",
+    task: str = "",
+    key: str = "",
+    since: datetime | None = None,
+    until: datetime | None = None,
+) -> QuerySet[models.Run]:
+    person.require(Ability.READ)
+    found = models.Run.objects.filter(
+        _given(
+            status=status,
+            agent=agent,
+            task=task,
+            key=key,
+            created_at__gte=since,
+            created_at__lt=until,
+        )
+    )
+    return found.filter(matching(q)) if q.strip() else found
+
+
+def events(
+    person: Actor,
+    *,
+    run_id: UUID | None = None,
+    kind: str = "",
+    actor: str = "",
+    action: str = "",
+    min_amount: int | None = None,
+    since: datetime | None = None,
+    until: datetime | None = None,
+) -> QuerySet[models.Event]:
+    person.require(Ability.READ)
+    wanted = _given(
+        run=run_id,
+        kind=kind,
+        actor=actor,
+        step__action=action,
+        step__amount__gte=min_amount,
+        at__gte=since,
+        at__lt=until,
+    )
+    return models.Event.objects.filter(wanted).select_related("step")
+
+
+def remaining_effects(person: Actor) -> QuerySet[models.Step]:
+    person.require(Ability.READ)
+    return models.Step.objects.filter(~Q(remaining=""), remaining_cleared=False)
+
+
+def _decidable_by(person: Actor, steps: QuerySet[models.Step]) -> QuerySet[models.Step]:
+    if not person.can(Ability.DECIDE):
+        return steps.none()
+    eligible = Q(approver_groups=[]) | Q(approver_groups__has_any_keys=sorted(person.groups))
+    own = Q(run__requested_by__iexact=person.name)
+    if person.email:
+        own |= Q(run__requested_by__iexact=person.email)
+    return steps.filter(eligible).exclude(own).exclude(votes__contains=[{"by": person.name}])
+
+
+def _given(**filters: object) -> Q:
+    return Q(**{name: value for name, value in filters.items() if value not in (None, "")})

@@ -1,0 +1,80 @@
+"""Finding runs by a word, without reading every match of a common one."""
+
+import re
+from contextlib import suppress
+from uuid import UUID
+
+from django.db.models import F, Func, Max, OuterRef, Q, QuerySet, Subquery, TextField, Value
+
+from approvals import models
+from approvals.models.search import words_of
+
+LATEST_TERMS = 2000
+COMMON_AMONG_THE_LATEST = 40
+SCARCE_AMONG_THE_LATEST = 2
+MAX_MATCHES_READ = 2000
+# If few of the latest runs match, it may be a long way through the runs to those that do.
+MAX_OLD_MATCHES_READ = 20_000
+# A trigram index can serve nothing else.
+HAS_TRIGRAM = re.compile(r"[^\W_]{3}|[^\W_][\W_]+[^\W_]")
+
+
+def wanted_text(q: str) -> str:
+    """Without the punctuation that comes along when `#1073.` is pasted from a ticket."""
+    text = models.SearchTerm.fold(q)
+    return text.strip("#.,;:()<>\"' ") or text
+
+
+def matching(q: str, *, whole_words: bool = False) -> Q:
+    """A filter for runs that are then read newest first, a page at a time.
+
+    The matches of a rare word come from the index. For a common word it is quicker to go through
+    the runs until the page is full.
+    """
+    text, terms = wanted_text(q), models.SearchTerm.objects.all()
+    with suppress(ValueError):
+        # A run's id, or a step's idempotency key.
+        by_id = models.Step.objects.filter(id=UUID(text)).values_list("run", flat=True)
+        named = terms.filter(text__contains=text).values_list("run", flat=True)
+        return Q(id__in=[UUID(text), *by_id, *named[:MAX_MATCHES_READ]])
+
+    # `plain` is the text in a form that no index serves, so the planner has nothing to get wrong.
+    terms = terms.alias(
+        plain=Func(F("text"), Value(""), function="CONCAT", output_field=TextField())
+    )
+    # ada@example.com is a whole word of eve.ada@example.com, who is another customer.
+    is_known_address = whole_words and "@" in text and terms.filter(text=text).exists()
+    if is_known_address or not HAS_TRIGRAM.search(text):
+        indexed, unindexed = Q(text=text), Q(plain=text)
+    else:
+        indexed, unindexed = Q(text__contains=text), Q(plain__contains=text)
+        if whole_words:
+            unindexed &= Q(plain__regex=_as_whole_words(text))
+            terms = terms.alias(words=words_of(F("text")))
+            indexed = Q(words__contains=words_of(Value(text))) & unindexed
+
+    lately = _runs_of_the_latest(terms.filter(unindexed))
+    if len(lately) < COMMON_AMONG_THE_LATEST:
+        is_scarce = len(set(lately)) <= SCARCE_AMONG_THE_LATEST
+        most = MAX_OLD_MATCHES_READ if is_scarce else MAX_MATCHES_READ
+        run_ids = list(terms.filter(indexed).values_list("run", flat=True)[: most + 1])
+        if len(run_ids) <= most:
+            return Q(id__in=set(run_ids))
+    return Q(id=Subquery(terms.filter(unindexed, run=OuterRef("id")).values("run")[:1]))
+
+
+def _runs_of_the_latest(matches: QuerySet[models.SearchTerm]) -> list[UUID]:
+    latest = models.SearchTerm.objects.aggregate(latest=Max("id"))["latest"] or 0
+    runs = matches.filter(id__gt=latest - LATEST_TERMS).values_list("run", flat=True)
+    return list(runs[:COMMON_AMONG_THE_LATEST])
+
+
+def _as_whole_words(text: str) -> str:
+    """A pattern. Punctuation, as at the end of `ch_`, is a boundary by itself."""
+    before = "(^|[^[:alnum:]])" if text[0].isalnum() else ""
+    after = "($|[^[:alnum:]])" if text[-1].isalnum() else ""
+    return f"{before}{_literal(text)}{after}"
+
+
+def _literal(text: str) -> str:
+    return re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", text)

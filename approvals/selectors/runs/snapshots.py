@@ -1,0 +1,154 @@
+"""A run as of one commit, in one statement. Of a long run, only changed steps are read again."""
+
+import threading
+import time
+from collections import OrderedDict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from uuid import UUID
+
+from django.db import connection
+from pydantic import ConfigDict, TypeAdapter
+
+from approvals.models.sql import query
+from approvals.saga.state import Escalation, Run, Step
+from approvals.saga.step_index import Steps, StoredSteps
+from approvals.selectors.catalogs import CURRENT_VERSION
+
+# Shorter runs load as quickly as they are found here.
+MIN_STEPS_REMEMBERED = 12
+MAX_STEPS_REMEMBERED = 6000
+REMEMBERED_FOR_SECONDS = 30
+
+# Every change needs these two, so they ride along with its first statement.
+HAS_PAUSES = "EXISTS(SELECT FROM approvals_pause WHERE lifted_at IS NULL)"
+CATALOG_VERSION = f"({CURRENT_VERSION.sql})"
+RUN = "to_jsonb(run) || jsonb_build_object('time_used', extract(epoch FROM time_used))"
+ESCALATIONS = """ARRAY(
+    SELECT row_to_json(escalation) FROM approvals_escalation AS escalation
+    WHERE run.escalation_count > 0 AND run_id = run.id ORDER BY position)"""
+LOAD_MANY = f"""
+    SELECT json_build_array({RUN}, {ESCALATIONS}, ARRAY(
+        SELECT row_to_json(step) FROM approvals_step AS step
+        WHERE run_id = run.id ORDER BY position))::text
+    FROM approvals_run AS run WHERE id = ANY(%s)
+"""
+SNAPSHOT = f"""
+    WITH known AS (
+        -- The chain shows that what is remembered is this run's past, even after a failover.
+        SELECT coalesce(max(%(version)s::int), -1) AS version FROM approvals_event
+        WHERE run_id = %(id)s AND sequence = %(event_count)s::int AND hash = %(event_head)s
+    )
+    SELECT json_build_object(
+        'run', {RUN},
+        'bookkeeping', json_build_object(
+            'version', run.version, 'event_count', event_count, 'event_head', event_head,
+            'escalation_count', escalation_count, 'faults', faults),
+        'known_version', (SELECT version FROM known),
+        'version_at_start', (SELECT version FROM approvals_run WHERE id = %(id)s),
+        'steps', ARRAY(
+            SELECT row_to_json(step) FROM approvals_step AS step
+            WHERE run_id = %(id)s AND version > (SELECT version FROM known)
+            ORDER BY position),
+        'escalations', {ESCALATIONS},
+        'catalog_version', {CATALOG_VERSION},
+        'has_pauses', {HAS_PAUSES}
+    )::text
+"""
+OF_RUN = "FROM approvals_run AS run WHERE id = %(id)s"
+READ = f"{SNAPSHOT} {OF_RUN}"
+
+
+@dataclass
+class Bookkeeping:
+    """The columns of a run that the store keeps for itself."""
+
+    version: int = 0
+    event_count: int = 0
+    event_head: str = ""
+    escalation_count: int = 0
+    faults: int = 0
+
+
+@dataclass
+class Loaded:
+    __pydantic_config__ = ConfigDict(arbitrary_types_allowed=True)
+
+    run: Run
+    bookkeeping: Bookkeeping
+    steps: list[Step]
+    escalations: list[Escalation]
+    known_version: int  # the steps that have not changed since are left out. -1: none are
+    version_at_start: int
+    catalog_version: int | None
+    has_pauses: bool
+
+
+@dataclass(frozen=True)
+class _Memory:
+    bookkeeping: Bookkeeping
+    stored: StoredSteps
+    at: float
+
+
+_NOTHING = _Memory(Bookkeeping(), StoredSteps(), 0)
+_memories: OrderedDict[UUID, _Memory] = OrderedDict()
+_memories_lock = threading.Lock()
+_parser = TypeAdapter(Loaded)
+_whole_run_parser = TypeAdapter(
+    tuple[Run, list[Escalation], list[Step]], config=Loaded.__pydantic_config__
+)
+
+
+def snapshot(run_id: UUID, statement: str = READ) -> Loaded | None:
+    """`statement` starts with `SNAPSHOT`."""
+    memory = _memories.get(run_id, _NOTHING)
+    if time.monotonic() - memory.at > REMEMBERED_FOR_SECONDS:
+        memory = _NOTHING
+    loaded = _fetch(run_id, memory, statement)
+    # After waiting for a lock, the statement has the new run beside the steps from before.
+    if loaded and loaded.bookkeeping.version != loaded.version_at_start:
+        loaded = _fetch(run_id, memory, statement)
+    if loaded is None:
+        return None
+
+    # An ended run may have been erased, which gives its steps no new version.
+    is_partial = loaded.known_version >= 0
+    if is_partial and (loaded.run.ended or loaded.known_version > loaded.bookkeeping.version):
+        with _memories_lock:
+            _memories.pop(run_id, None)
+        return snapshot(run_id, statement)
+    stored = (memory.stored if is_partial else StoredSteps()).updated(map(vars, loaded.steps))
+    loaded.run.steps, loaded.run.escalations = Steps(Step, stored), loaded.escalations
+    if len(stored.keys) >= MIN_STEPS_REMEMBERED and not loaded.run.ended:
+        _remember(
+            run_id, _Memory(Bookkeeping(**vars(loaded.bookkeeping)), stored, time.monotonic())
+        )
+    return loaded
+
+
+def whole_runs(run_ids: Iterable[UUID]) -> dict[UUID, Run]:
+    runs = {}
+    for (text,) in query(LOAD_MANY, [list(run_ids)]):
+        run, escalations, steps = _whole_run_parser.validate_json(text)
+        run.escalations = escalations
+        run.steps.update((step.key, step) for step in steps)
+        runs[run.id] = run
+    return runs
+
+
+def _fetch(run_id: UUID, memory: _Memory, statement: str) -> Loaded | None:
+    rows = query(statement, {**vars(memory.bookkeeping), "id": run_id})
+    return _parser.validate_json(rows[0][0]) if rows else None
+
+
+def _remember(run_id: UUID, memory: _Memory) -> None:
+    def keep() -> None:
+        with _memories_lock:
+            _memories[run_id] = memory
+            _memories.move_to_end(run_id)
+            while sum(len(one.stored.keys) for one in _memories.values()) > MAX_STEPS_REMEMBERED:
+                _memories.popitem(last=False)
+
+    # Within a transaction, the rows may be its own, and may yet be rolled back.
+    connection.on_commit(keep)

@@ -1,0 +1,1 @@
+"""People, agents, their keys and their sign-ins."""

@@ -1,0 +1,171 @@
+"""A worker's side of the outbox: lease one message, then record how the try ended."""
+
+import random
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from uuid import UUID, uuid4
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import Min, QuerySet
+from django.utils import timezone
+
+from approvals import models
+from approvals.catalog import CatalogConnection
+from approvals.notifications.delivering import HABITS, Message
+from approvals.notifications.outcomes import Outcome, Result
+from approvals.notifications.payload import TEST
+from approvals.saga.terms import LEASE_MARGIN
+from approvals.selectors.catalogs import catalog_at, current_version
+from approvals.selectors.notifying.deliveries import is_outdated
+
+Status = models.Delivery.Status
+Deliveries = QuerySet[models.Delivery]
+
+GAPS = tuple(timedelta(seconds=gap) for gap in (5, 30, 120, 600, 1800, 3600, 7200, 18_000, 36_000))
+MAX_TRIES = len(GAPS) + 1
+SINGLES, BURST_WINDOW = 5, timedelta(minutes=5)
+DIGEST_GATHERS_FOR = timedelta(minutes=1)
+MAX_IN_A_DIGEST = 500
+# A delivery this late asks for nobody's attention unless it is still needed.
+LATE_AFTER = timedelta(minutes=10)
+KEPT_FOR = timedelta(days=30)
+MAX_LOOKED_AT, MAX_FORGOTTEN_AT_ONCE = 20, 5000
+
+WORKER_LOST = "The worker stopped during the last try"
+SWITCHED_OFF = "Not sent: the channel answered 410 Gone. Test it to switch it on again"
+REMOVED = "Not sent: the channel is no longer in the catalog"
+
+
+@dataclass(frozen=True)
+class Parcel:
+    channel: CatalogConnection
+    message: Message
+    rows: tuple[int, ...]
+    tries: int
+    lease: UUID
+    lease_until: datetime
+    catalog_version: int | None
+
+
+@transaction.atomic
+def parcel_lease(name: str) -> Parcel | None:
+    """The channel's next message, if one is due and the channel may be used now."""
+    state, _ = models.ChannelState.objects.select_for_update().get_or_create(name=name)
+    now, version = timezone.now(), current_version()
+    channel = catalog_at(version).connections.get(name)
+    due = models.Delivery.objects.filter(channel=name, due_at__lte=now).order_by("due_at", "id")
+    if channel is None or channel.type not in HABITS:
+        _finish(due, Status.FAILED, now, REMOVED)
+    elif state.gone_in_version == version:
+        _finish(due, Status.FAILED, now, SWITCHED_OFF)
+    elif state.resting_until is None or state.resting_until <= now:
+        for _ in range(MAX_LOOKED_AT):
+            if (first := due.first()) is None:
+                break
+            if rows := _to_send_with(first, due, now):
+                return _lease(state, channel, rows, now, version)
+    return None
+
+
+@transaction.atomic
+def parcel_hand_in(parcel: Parcel, outcome: Outcome) -> None:
+    state = models.ChannelState.objects.select_for_update().get(name=parcel.channel.name)
+    # Past its lease a worker overwrites nothing: another may be trying the same rows.
+    rows = models.Delivery.objects.filter(id__in=parcel.rows, lease=parcel.lease)
+    now, is_test = timezone.now(), parcel.message.payloads[0]["type"] == TEST
+    if outcome.result is Result.SENT:
+        still_ours = _finish(rows, Status.SENT, now)
+    elif outcome.result is Result.TRY_AGAIN and parcel.tries < MAX_TRIES and not is_test:
+        gap = max(GAPS[parcel.tries - 1] * random.uniform(1, 1.2), outcome.retry_after or GAPS[0])
+        still_ours = rows.update(
+            status=Status.PENDING, due_at=now + gap, lease=None, last_error=outcome.error
+        )
+    else:
+        still_ours = _finish(rows, Status.FAILED, now, outcome.error)
+    if not still_ours:
+        return
+    if rests := list(filter(None, [HABITS[parcel.channel.type].gap, outcome.retry_after])):
+        state.resting_until = now + max(rests)
+    if outcome.result is Result.GONE:
+        state.gone_in_version = parcel.catalog_version
+    if rests or outcome.result is Result.GONE:
+        state.save()
+
+
+def deliveries_forget_old() -> None:
+    old = models.Delivery.objects.filter(created_at__lt=timezone.now() - KEPT_FOR, due_at=None)
+    models.Delivery.objects.filter(id__in=old.values("id")[:MAX_FORGOTTEN_AT_ONCE]).delete()
+
+
+def _to_send_with(first: models.Delivery, due: Deliveries, now: datetime) -> list[models.Delivery]:
+    """The rows of `first`'s message. If there are none, `first` is no longer due."""
+    if first.tries == 0 and first.mergeable and _is_in_a_burst(first, now):
+        rows = _digest_for(first, now)
+    elif first.tries and first.digest_size > 1:
+        rows = list(due.filter(message_id=first.message_id).order_by("id"))
+    else:
+        rows = [first]
+    if first.tries >= MAX_TRIES:
+        _finish(_rows(rows), Status.FAILED, now, WORKER_LOST)
+        return []
+    late = [row for row in rows if row.mergeable and now - row.created_at > LATE_AFTER]
+    outdated = [row for row in late if is_outdated(row.payload)]
+    _finish(_rows(outdated), Status.SKIPPED, now, "Not sent: it no longer needs anyone")
+    return [row for row in rows if row not in outdated]
+
+
+def _lane_of(row: models.Delivery) -> Deliveries:
+    return models.Delivery.objects.filter(
+        channel=row.channel, recipient=row.recipient, mergeable=True
+    )
+
+
+def _is_in_a_burst(row: models.Delivery, now: datetime) -> bool:
+    recent = _lane_of(row).filter(first_tried_at__gt=now - BURST_WINDOW)
+    return recent[:SINGLES].count() >= SINGLES
+
+
+def _digest_for(row: models.Delivery, now: datetime) -> list[models.Delivery]:
+    untried = _lane_of(row).filter(first_tried_at=None, due_at__isnull=False)
+    send_at = untried.aggregate(oldest=Min("created_at"))["oldest"] + DIGEST_GATHERS_FOR
+    if send_at <= now:
+        return list(untried.order_by("id")[:MAX_IN_A_DIGEST])
+    untried.filter(due_at__lte=now).update(due_at=send_at)
+    return []
+
+
+def _lease(
+    state: models.ChannelState,
+    channel: CatalogConnection,
+    rows: list[models.Delivery],
+    now: datetime,
+    version: int | None,
+) -> Parcel:
+    first, lease, until = rows[0], uuid4(), now + channel.timeout + LEASE_MARGIN
+    _rows(rows).update(
+        status=Status.SENDING,
+        message_id=first.message_id,
+        digest_size=len(rows),
+        lease=lease,
+        due_at=until,
+        tries=first.tries + 1,
+        first_tried_at=first.first_tried_at or now,
+        last_error=WORKER_LOST if first.status == Status.SENDING else first.last_error,
+    )
+    if HABITS[channel.type].gap:
+        state.resting_until = until
+        state.save()
+    payloads = [row.payload for row in rows]
+    message = Message(f"msg_{first.message_id.hex}", first.recipient, payloads, settings.BASE_URL)
+    ids = tuple(row.id for row in rows)
+    return Parcel(channel, message, ids, first.tries + 1, lease, until, version)
+
+
+def _rows(rows: list[models.Delivery]) -> Deliveries:
+    return models.Delivery.objects.filter(id__in=[row.id for row in rows])
+
+
+def _finish(rows: Deliveries, status: str, now: datetime, error: str = "") -> int:
+    why = {"last_error": error} if error else {}
+    return rows.update(status=status, due_at=None, lease=None, finished_at=now, **why)

@@ -1,0 +1,109 @@
+"""Telling people about what still waits: reminders, nudges, and requests nobody can approve."""
+
+from datetime import datetime, timedelta
+from uuid import UUID
+
+from approvals import models
+from approvals.catalog.policy import Audience
+from approvals.engine.changes import changing, locked
+from approvals.engine.outbox import Outbox, entries_for
+from approvals.notifications.text import duration_in_words
+from approvals.saga.actors import Ability, Actor
+from approvals.saga.approving.voting import approvals_missing
+from approvals.saga.errors import Conflict, TooMany
+from approvals.saga.state import Run, Step
+from approvals.saga.vocabulary import Notice, StepStatus
+from approvals.selectors.access.callers import deciders, lacks_approvers
+from approvals.selectors.notifying.audiences import Topic, unmet_holds
+from approvals.selectors.notifying.deliveries import latest_event
+
+NUDGED = "approval.nudged"
+NUDGE_EVERY = timedelta(minutes=5)
+PAUSE_AFTER_FAULT = timedelta(minutes=1)
+
+
+def reminder_send(reminder: models.Reminder) -> None:
+    """Whoever deletes the row sends it, under the run's lock, so it goes once or not at all."""
+    with locked(reminder.run_id) as (store, world):
+        deleted, _ = models.Reminder.objects.filter(id=reminder.id).delete()
+        if deleted and (topic := _still_open(store.run, reminder, world.now)):
+            targets = [
+                (entry["channel"], entry["to"] and Audience.model_validate(entry["to"]))
+                for entry in reminder.entries
+            ]
+            outbox = Outbox(world.catalog, world.now)
+            outbox.add(topic, targets, {"reminder_after_seconds": reminder.after.total_seconds()})
+            outbox.save()
+
+
+def reminder_put_off(reminder: models.Reminder, now: datetime) -> None:
+    models.Reminder.objects.filter(id=reminder.id).update(due_at=now + PAUSE_AFTER_FAULT)
+
+
+def step_nudge(person: Actor, run_id: UUID | str, key: str, note: str = "") -> list[str]:
+    """Tell a waiting step's approvers again. Returns the addresses and channels that are told."""
+    person.require(Ability.REMEDY)
+    with changing(run_id, person) as (run, world):
+        step = run.step(key)
+        if step.status != StepStatus.NEEDS_APPROVAL:
+            raise Conflict(
+                f"This step is {step.status}, not waiting for approval.", code="wrong_status"
+            )
+        last = latest_event(run.id, step.key, NUDGED)
+        if last and (wait := last.at + NUDGE_EVERY - world.now) > timedelta(0):
+            raise TooMany(
+                f"{last.actor} has just nudged the approvers. "
+                f"You can do so again in {duration_in_words(wait)}.",
+                code="nudged_recently",
+            )
+        outbox = Outbox(world.catalog, world.now)
+        targets = [
+            (
+                entry.channel,
+                entry.to if entry.to and entry.to.addresses else Audience(approvers=True),
+            )
+            for entry in entries_for(world.catalog, Notice.APPROVAL_REQUESTED, run)
+            if not entry.after and outbox.is_for_people(entry.channel)
+        ]
+        extra = {"nudged": True, "by": person.name, "note": note}
+        outbox.add(Topic(Notice.APPROVAL_REQUESTED, run, step), targets, extra, alone=True)
+        told = [one.recipient or one.channel for one in outbox.deliveries if one.due_at]
+        if not told:
+            why = "nobody who can approve this has an email address"
+            if not targets:
+                why = "the catalog sends approval.requested to no email or Slack channel"
+            raise Conflict(f"Nobody can be nudged: {why}.", code="nobody_to_nudge")
+        outbox.save()
+        run.record(NUDGED, step, by=person, note=note, told=told)
+    return told
+
+
+def step_flag_no_approver(run_id: UUID, key: str) -> None:
+    """Put on the record, once per request, that too few people could approve it."""
+    with locked(run_id) as (store, _):
+        run, step = store.run, store.run.step(key)
+        if step.status != StepStatus.NEEDS_APPROVAL or _is_flagged(run, step):
+            return
+        if lacks_approvers(step.holds, step.votes, run.requested_by, deciders()):
+            missing = [
+                {"groups": hold.groups, "count": approvals_missing(hold, step.votes)}
+                for hold in unmet_holds(step)
+            ]
+            run.record(Notice.APPROVAL_NO_APPROVER, step, revision=step.revision, missing=missing)
+
+
+def _is_flagged(run: Run, step: Step) -> bool:
+    flagged = latest_event(run.id, step.key, Notice.APPROVAL_NO_APPROVER)
+    return bool(flagged and step.requested_at and flagged.at >= step.requested_at)
+
+
+def _still_open(run: Run, reminder: models.Reminder, now: datetime) -> Topic | None:
+    if reminder.event == Notice.ESCALATION_OPENED:
+        for escalation in run.open_escalations:
+            if str(escalation.id) == reminder.subject:
+                return Topic(reminder.event, run, run.steps.get(escalation.step_key), escalation)
+        return None
+    step = run.step(reminder.subject)
+    waits = step.status == StepStatus.NEEDS_APPROVAL and step.requested_at == reminder.since
+    in_time = step.expires_at is None or step.expires_at > now
+    return Topic(reminder.event, run, step) if waits and in_time else None

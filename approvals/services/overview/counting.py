@@ -1,0 +1,110 @@
+"""Counting some runs afresh, in SQL. `models.figures` says what each figure means."""
+
+from collections.abc import Collection
+from typing import Any
+from uuid import UUID
+
+from django.db import connection
+
+from approvals.models.figures import CHAIN_LINK, SAMPLE, WAIT_LIMITS
+
+MAX_CHAIN_LINKS = 4
+COLUMNS = "figure, name, outcome, currency, amount, at, run_id, step_id, decision_id"
+
+# One statement sees one state of each run. It writes only the difference from the last count, so
+# repeating it changes nothing.
+RECOUNT = f"""
+WITH run AS (
+    SELECT id, status, created_at, ended_at, is_sample
+    FROM approvals_run WHERE id = ANY(%(runs)s)
+), step AS (
+    SELECT id, run_id, position, action, status, purpose, remaining, accepted, contradiction,
+        coalesce(sent_at, settled_at, created_at) AS at,
+        -- An undo or a completion is about the money of its target, which is counted there.
+        CASE WHEN purpose = 'forward' OR settled_at IS NULL THEN currency ELSE '' END AS currency,
+        CASE WHEN purpose = 'forward' OR settled_at IS NULL THEN coalesce(amount, 0) ELSE 0 END
+            AS amount
+    FROM approvals_step WHERE run_id = ANY(%(runs)s)
+), decision AS (
+    SELECT id, run_id, step_id, "by", decision, rules, requested_at, at
+    FROM approvals_decision WHERE run_id = ANY(%(runs)s)
+), shape AS (
+    SELECT run_id,
+        bool_or(remaining <> '') AS leaves_effects,
+        bool_or(status = 'succeeded' AND purpose = 'forward')
+            AND bool_or(status <> 'succeeded' AND purpose = 'forward') AS is_halfway,
+        array_agg(action ORDER BY position) FILTER (
+            WHERE purpose = 'forward' AND status NOT IN ('waiting', 'cancelled')
+        ) AS actions
+    FROM step GROUP BY run_id
+), fresh ({COLUMNS}) AS (
+    SELECT 'ended', CASE WHEN is_sample THEN %(sample)s ELSE '' END, status, '', 0::bigint,
+        ended_at, id, NULL::uuid, NULL::bigint
+    FROM run WHERE ended_at IS NOT NULL
+    UNION ALL
+    SELECT 'broken',
+        array_to_string(actions[cardinality(actions) - {MAX_CHAIN_LINKS - 1}:], %(link)s),
+        status, '', 0, coalesce(ended_at, created_at), id, NULL, NULL
+    FROM run JOIN shape ON run_id = id
+    WHERE actions IS NOT NULL AND status NOT IN ('running', 'compensating') AND (
+        leaves_effects
+        OR is_halfway AND status IN ('marked_done', 'escalated', 'stopped_on_budget')
+    )
+    UNION ALL
+    SELECT 'settled', action, status, currency, amount, at, run_id, id, NULL
+    FROM step WHERE status IN ('succeeded', 'partial', 'compensated', 'failed')
+    UNION ALL
+    SELECT 'open', action, status, currency, amount, at, run_id, id, NULL
+    FROM step WHERE status IN ('needs_approval', 'unknown')
+    UNION ALL
+    SELECT 'let_down', action, '', currency, amount, at, run_id, id, NULL
+    FROM step WHERE accepted AND (status = 'failed' OR contradiction = 'failed')
+    UNION ALL
+    SELECT 'left', action, remaining, currency, amount, at, run_id, id, NULL
+    FROM step WHERE remaining IN ('irreversible', 'not_undone')
+    UNION ALL
+    SELECT 'reviewer', "by", decision, '', 0, at, run_id, step_id, id FROM decision
+    UNION ALL
+    SELECT 'rule', rule, decision, '', 0, at, run_id, step_id, id
+    FROM decision, jsonb_array_elements_text(rules) AS rule
+    UNION ALL
+    SELECT 'no_rule', step.action, decision, '', 0, decision.at, step.run_id, step_id, decision.id
+    FROM decision JOIN step ON step.id = step_id WHERE rules = '[]'
+    UNION ALL
+    SELECT 'wait', '', width_bucket(at - requested_at, %(waits)s::interval[])::text, '', 0, at,
+        run_id, step_id, id
+    FROM decision WHERE decision <> 'edit' AND requested_at IS NOT NULL
+), compared AS (
+    SELECT {COLUMNS}, max(id) AS id FROM (
+        SELECT {COLUMNS}, id FROM approvals_counted WHERE run_id = ANY(%(runs)s)
+        UNION ALL
+        SELECT DISTINCT {COLUMNS}, NULL::bigint FROM fresh
+    ) AS old_and_new GROUP BY {COLUMNS} HAVING count(*) = 1
+), removed AS (
+    DELETE FROM approvals_counted
+    WHERE id = ANY(ARRAY(SELECT id FROM compared WHERE id IS NOT NULL))
+), added AS (
+    INSERT INTO approvals_counted ({COLUMNS}) SELECT {COLUMNS} FROM compared WHERE id IS NULL
+)
+INSERT INTO approvals_tally AS tally (figure, day, name, outcome, currency, count, amount)
+SELECT figure, (at AT TIME ZONE 'UTC')::date, name, outcome, currency, sum(sign), sum(sign * amount)
+FROM compared, LATERAL (SELECT CASE WHEN id IS NULL THEN 1 ELSE -1 END AS sign) AS change
+GROUP BY 1, 2, 3, 4, 5
+ON CONFLICT (figure, day, name, outcome, currency) DO UPDATE
+SET count = tally.count + excluded.count, amount = tally.amount + excluded.amount
+RETURNING id, count
+"""
+
+
+def recount(run_ids: Collection[UUID]) -> None:
+    """Call it in a transaction that holds the lock of `services.overview.figures`."""
+    values: dict[str, Any] = {
+        "runs": list(run_ids),
+        "sample": SAMPLE,
+        "link": CHAIN_LINK,
+        "waits": list(WAIT_LIMITS),
+    }
+    with connection.cursor() as cursor:
+        cursor.execute(RECOUNT, values)
+        if emptied := [tally_id for tally_id, count in cursor.fetchall() if not count]:
+            cursor.execute("DELETE FROM approvals_tally WHERE id = ANY(%s)", [emptied])

@@ -1,0 +1,1 @@
+"""What agents, people and providers' callbacks do to runs."""

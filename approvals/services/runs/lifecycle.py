@@ -1,0 +1,113 @@
+"""What agents and people do to a run as a whole."""
+
+from uuid import UUID, uuid4
+
+from django.db import transaction
+
+from approvals import models
+from approvals.engine.changes import changing, commit
+from approvals.engine.loading import lock_run_key
+from approvals.engine.scrubbing import erased_key
+from approvals.engine.store import Store
+from approvals.engine.world import DatabaseWorld
+from approvals.saga.actors import Ability, Actor
+from approvals.saga.errors import Conflict, Invalid, NotFound
+from approvals.saga.flow import done, ending, escalations, progress
+from approvals.saga.flow.budget import BudgetRequest
+from approvals.saga.intake import planning
+from approvals.saga.intake.planning import RunRequest
+from approvals.saga.remedies import resuming, rollback
+from approvals.saga.state import Run
+from approvals.saga.vocabulary import Stop
+from approvals.selectors.runs.states import load_run, parse_id
+from approvals.services.runs import allowances
+from approvals.services.runs.previews import rollback_preview_of
+
+RunId = UUID | str
+
+
+@transaction.atomic
+def run_start(agent: Actor, request: RunRequest) -> tuple[Run, bool]:
+    """The run, and whether it is new."""
+    agent.require_agent()
+    erased = erased_key(agent.name, request.key)
+    existing, catalog_version, has_pauses = lock_run_key(agent.name, request.key, erased)
+    world = DatabaseWorld.knowing(catalog_version, has_pauses=has_pauses)
+    if existing:
+        run = load_run(existing, agent).run
+        run.require_not_erased()
+        planning.require_same(run, world, request)
+        return run, False
+
+    _require_known_participants(request)
+    run = planning.start(world, agent, request, uuid4(), world.catalog_version)
+    allowances.require_room_in_queue(agent.name, list(run.steps.values()))
+    progress.advance(run, world)
+    commit(Store(run, None), world)
+    return run, True
+
+
+def run_finish(agent: Actor, run_id: RunId, stop: Stop) -> Run:
+    agent.require_agent()
+    with changing(run_id, agent) as (run, _):
+        done.finish(run, agent, stop)
+    return run
+
+
+def run_ask(agent: Actor, run_id: RunId, reason: str, options: tuple[str, ...], key: str) -> Run:
+    agent.require_agent()
+    with changing(run_id, agent) as (run, world):
+        escalations.ask(run, world, agent, reason, options, key)
+    return run
+
+
+def run_compensate(person: Actor, run_id: RunId, note: str, previewed: str = "") -> Run:
+    """`previewed` is the fingerprint of the preview that the person confirms, if they saw one."""
+    person.require(Ability.REMEDY)
+    with changing(run_id, person) as (run, world):
+        if previewed and previewed != rollback_preview_of(run, world).fingerprint:
+            raise Conflict("The run has changed since this preview.", code="stale_preview")
+        rollback.compensate(run, world, person, note)
+    return run
+
+
+def run_mark_done(person: Actor, run_id: RunId, note: str) -> Run:
+    with changing(run_id, person) as (run, world):
+        ending.mark_done(run, world, person, note)
+    return run
+
+
+def run_resume(person: Actor, run_id: RunId, note: str, more: BudgetRequest | None = None) -> Run:
+    with changing(run_id, person) as (run, world):
+        resuming.resume(run, world, person, note, more)
+    return run
+
+
+def run_add_note(person: Actor, run_id: RunId, note: str) -> Run:
+    person.require(Ability.REMEDY)
+    if not note.strip():
+        raise Invalid("The note is empty.", field="note")
+    with changing(run_id, person) as (run, _):
+        run.record("run.note_added", by=person, note=note)
+    return run
+
+
+def escalation_answer(person: Actor, escalation_id: UUID | str, answer: str) -> Run:
+    person.require(Ability.DECIDE)
+    wanted = parse_id(escalation_id, "escalation")
+    run_id = models.Escalation.objects.filter(id=wanted).values_list("run", flat=True).first()
+    if run_id is None:
+        raise NotFound("There is no such escalation.", code="escalation_not_found")
+    with changing(run_id, person) as (run, world):
+        escalations.answer(run, world, person, wanted, answer)
+    return run
+
+
+def _require_known_participants(request: RunRequest) -> None:
+    if not request.participants:
+        return
+    named = models.Agent.objects.filter(name__in=request.participants)
+    known = set(named.values_list("name", flat=True))
+    for index, name in enumerate(request.participants):
+        if name not in known:
+            raise Invalid(f"There is no agent {name!r}.", field=f"participants.{index}")

@@ -1,0 +1,1 @@
+"""The operator's pages: the queue, and deciding in it."""

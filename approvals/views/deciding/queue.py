@@ -1,0 +1,121 @@
+"""The approval queue, and the updates that it and a step's page poll for."""
+
+from datetime import UTC, datetime
+from functools import partial
+from typing import Any
+from uuid import UUID
+
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import render
+from django.urls import reverse
+from django.utils.http import urlencode
+
+from approvals import models
+from approvals.forms.decisions import parse_ids
+from approvals.forms.filters import QueueFilters
+from approvals.saga.actors import Actor
+from approvals.selectors.counts import capped, capped_with_money
+from approvals.selectors.paging import Page, paginate
+from approvals.selectors.runs import lists
+from approvals.selectors.runs.queues import as_rows, reading_in_index_order, rows_by_id
+from approvals.services.runs.presence import presence_exchange
+from approvals.views.deciding.steps import shown_step, step_context
+from approvals.views.downloads import csv_of, step_cells, wants_csv
+from approvals.views.frame.pages import page
+from approvals.views.presenting.rows import Row
+
+NEVER = datetime.max.replace(tzinfo=UTC)
+ROWS_PER_PAGE = 25
+
+
+@page
+def queue(request: HttpRequest, person: Actor) -> HttpResponseBase:
+    filters, order = QueueFilters(request.GET, person).with_choices(), lists.APPROVAL_ORDER
+    if wants_csv(request):
+        return csv_of(request, "approvals", filters.steps(), order, partial(step_cells, person))
+    steps = filters.steps()
+    with reading_in_index_order():
+        total, totals = capped_with_money(steps, order)
+        waiting = _page_of(request, steps if total else steps.none())
+    item_id, decided_id = _id_in(request, "item"), _id_in(request, "decided")
+    named = rows_by_id(filter(None, [item_id, decided_id]))
+    chosen, decided = (named.get(one) if one else None for one in (item_id, decided_id))
+    item = chosen or _next_after(decided, waiting.items)
+    onlookers = presence_exchange(person, chosen.id if chosen else None)
+    context: dict[str, Any] = {
+        "filters": filters,
+        "page": waiting,
+        "rows": [Row(step, person, onlookers.get(step.id, [])) for step in waiting.items],
+        "shown": ",".join(step.id.hex for step in waiting.items),
+        "totals": totals,
+        "total": total,
+        "all_waiting": None if waiting.items else capped(lists.approvals(person), order),
+        "is_chosen": bool(chosen),
+        "decided": decided and Row(decided, person, []),
+        "place": _place(request, filters),
+        "here": _address(request, filters),
+        "row_url": f"?{urlencode({**_place(request, filters), 'item': ''})}",
+        "open_id": item and str(item.id),
+    }
+    if item:
+        context |= step_context(request, *shown_step(person, item.run_id, item.key))
+        context["onlookers"] = onlookers.get(item.id)
+        context["back"] = _address(request, filters, item.id)
+    return render(request, "approvals/queue.html", context)
+
+
+@page
+def updates(request: HttpRequest, person: Actor) -> HttpResponse:
+    """The state of what a page shows: its rows, its open step, and how many rows it lacks."""
+    open_id, decided_id = _id_in(request, "open"), _id_in(request, "decided")
+    shown = parse_ids(request.GET.get("shown", "").split(","))
+    steps = rows_by_id(filter(None, [open_id, decided_id, *shown]))
+    revision = request.GET.get("revision", "")
+    reviewing = open_id if revision and "unseen" not in request.GET else None
+    onlookers = presence_exchange(person, reviewing)
+    rows = {key: Row(step, person, onlookers.get(key, [])) for key, step in steps.items()}
+    context: dict[str, Any] = {
+        "rows": [rows[key] for key in shown if key in rows],
+        "decided": decided_id and rows.get(decided_id),
+    }
+    if open_id and (item := steps.get(open_id)):
+        run, step = shown_step(person, item.run_id, item.key)
+        context |= step_context(request, run, step)
+        context |= {"seen_revision": revision, "onlookers": onlookers.get(item.id)}
+        context["back"] = step.url
+    if "shown" in request.GET:
+        filters = QueueFilters(request.GET, person)
+        with reading_in_index_order():
+            now_first = _page_of(request, filters.steps()).items
+        context["new"] = len({step.id for step in now_first} - {*shown})
+        context["back"] = _address(request, filters, reviewing)
+    return render(request, "approvals/updates.html", context)
+
+
+def _page_of(request: HttpRequest, steps: QuerySet[models.Step]) -> Page[models.Step]:
+    return paginate(as_rows(steps), lists.APPROVAL_ORDER, request.GET.get("cursor"), ROWS_PER_PAGE)
+
+
+def _id_in(request: HttpRequest, name: str) -> UUID | None:
+    return next(iter(parse_ids(request.GET.getlist(name))), None)
+
+
+def _place(request: HttpRequest, filters: QueueFilters) -> dict[str, str]:
+    """Which part of the queue this is."""
+    kept = {name: request.GET.get(name, "") for name in ("show", "cursor")}
+    return {**filters.in_use, **{name: value for name, value in kept.items() if value}}
+
+
+def _address(request: HttpRequest, filters: QueueFilters, item: UUID | None = None) -> str:
+    query = _place(request, filters) | ({"item": str(item)} if item else {})
+    return f"{reverse('approvals')}?{urlencode(query)}".rstrip("?")
+
+
+def _next_after(decided: models.Step | None, waiting: list[models.Step]) -> models.Step | None:
+    def place(step: models.Step) -> tuple[datetime, datetime, UUID]:
+        return step.expires_at or NEVER, step.requested_at or NEVER, step.id
+
+    others = [step for step in waiting if step != decided]
+    later = [step for step in others if decided and place(step) > place(decided)]
+    return next(iter(later or others), None)

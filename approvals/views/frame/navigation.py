@@ -1,0 +1,58 @@
+"""The sidebar. A new page is one more line in `NAVIGATION`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from approvals.saga.actors import Ability, Actor
+from approvals.selectors.counts import Capped, capped
+from approvals.selectors.operations.installation import Glance, has_agents
+from approvals.selectors.runs import lists
+
+MAX_COUNTED = 99
+
+
+@dataclass(frozen=True)
+class Destination:
+    label: str
+    url_name: str  # every address that starts with this one counts as being here
+    icon: str
+    section: str = ""  # neighbours with the same section get one heading
+    needs: Ability = Ability.READ
+    count: Callable[[Actor, Glance], Capped] | None = None
+    shown_while: Callable[[Glance], bool] = lambda _: True
+
+
+def _approvals_waiting(person: Actor, glance: Glance) -> Capped:
+    waiting = lists.approvals(person, mine=person.can(Ability.DECIDE))
+    return capped(waiting, lists.APPROVAL_ORDER, MAX_COUNTED)
+
+
+def landing_of(person: Actor) -> str:
+    """The name of the page with this person's own work."""
+    if not has_agents():
+        return "start"
+    pages = {
+        Ability.OVERRULE: "overview",
+        Ability.DECIDE: "approvals",
+        Ability.REMEDY: "work",
+        Ability.ADMINISTER: "catalog",
+    }
+    return next((name for ability, name in pages.items() if person.can(ability)), "overview")
+
+
+NAVIGATION = [
+    Destination("Get started", "start", "rocket", shown_while=lambda glance: not glance.has_runs),
+    Destination("Approvals", "approvals", "inbox", count=_approvals_waiting),
+    Destination("Escalations", "escalations", "siren", count=lambda _, glance: glance.escalations),
+    Destination("Work list", "work", "list-todo", count=lambda _, glance: glance.left_over),
+    Destination("Runs", "runs", "workflow"),
+    Destination("Overview", "overview", "chart-column", section="Insight"),
+    Destination("Where sagas break", "breaks", "unlink", section="Insight"),
+    Destination("Audit log", "audit", "scroll-text", section="Insight"),
+    Destination("Catalog", "catalog", "book-open", section="Control"),
+    Destination("Pauses", "pauses", "circle-pause", section="Control"),
+    Destination("Notifications", "notifications", "bell", section="Control"),
+    Destination("People", "admin-people", "user", "Administration", Ability.ADMINISTER),
+    Destination("Groups", "admin-groups", "users", "Administration", Ability.ADMINISTER),
+    Destination("Agents and keys", "admin-agents", "key", "Administration", Ability.ADMINISTER),
+]

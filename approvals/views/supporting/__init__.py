@@ -1,0 +1,1 @@
+"""Support's pages: what needs a person, and the remedies."""

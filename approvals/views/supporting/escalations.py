@@ -1,0 +1,64 @@
+from functools import partial
+
+from django.http import HttpRequest, HttpResponseBase
+from django.shortcuts import render
+
+from approvals import models
+from approvals.saga.actors import Actor
+from approvals.saga.vocabulary import EscalationKind
+from approvals.selectors.counts import capped_by
+from approvals.selectors.paging import paginate
+from approvals.selectors.privacy.masking import hiders
+from approvals.selectors.runs import lists
+from approvals.selectors.runs.snapshots import whole_runs
+from approvals.selectors.runs.states import escalation_state
+from approvals.views.downloads import Cells, csv_of, run_cells, wants_csv
+from approvals.views.frame.pages import page
+from approvals.views.frame.polling import quiet
+from approvals.views.presenting.runs import ShownRun
+
+PER_PAGE = 25
+
+
+@page
+@quiet
+def escalations(request: HttpRequest, person: Actor) -> HttpResponseBase:
+    kind = next((one for one in EscalationKind if one == request.GET.get("kind")), "")
+    still_open = lists.escalations(person, kind=kind)
+    if wants_csv(request):
+        cells = partial(_cells, person)
+        return csv_of(request, "escalations", still_open, lists.ESCALATION_ORDER, cells)
+    found = paginate(still_open, lists.ESCALATION_ORDER, request.GET.get("cursor"), PER_PAGE)
+    states = whole_runs(row.run_id for row in found.items)
+    runs = {run_id: ShownRun(state, person) for run_id, state in states.items()}
+    total, counts = capped_by(lists.escalations(person), lists.ESCALATION_ORDER, "kind")
+    context = {
+        "page": found,
+        "rows": [
+            (runs[row.run_id], runs[row.run_id].problem(escalation_state(row)))
+            for row in found.items
+        ],
+        "kind": kind,
+        "kinds": [
+            (one.value, counts[one] if counts else None)
+            for one in EscalationKind
+            if counts is None or one in counts or one == kind
+        ],
+        "total": total,
+        "back": request.get_full_path(),
+    }
+    return render(request, "escalations/list.html", context)
+
+
+def _cells(person: Actor, rows: list[models.Escalation]) -> list[Cells]:
+    hide = hiders(person, (row.run_id for row in rows))
+    return [
+        {
+            "kind": row.kind,
+            "opened_at": row.opened_at,
+            "reason": hide[row.run_id](row.reason),
+            "step_key": row.step_key,
+            **run_cells(row.run),
+        }
+        for row in rows
+    ]

@@ -1,0 +1,106 @@
+"""What people do about a run as a whole."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+
+from approvals.forms.remedies import AnswerForm, BudgetForm, NoteForm
+from approvals.saga.actors import Ability, Actor
+from approvals.saga.errors import Invalid, NotFound
+from approvals.saga.flow import escalations
+from approvals.saga.remedies.rollback import undos_to_skip
+from approvals.saga.vocabulary import EscalationKind
+from approvals.selectors.runs.states import read_run
+from approvals.services.runs import lifecycle
+from approvals.services.runs.previews import rollback_preview
+from approvals.views.frame.pages import page, way_back
+from approvals.views.presenting.runs import ShownRun
+from approvals.views.supporting.confirming import confirm, typed_into
+
+
+@page
+def compensate(request: HttpRequest, person: Actor, run_id: str) -> HttpResponse:
+    run, form = _open(person, run_id, Ability.REMEDY), NoteForm(typed_into(request))
+    # A post that names no preview must not count as having seen the current one.
+    previewed = request.POST.get("fingerprint") or "none"
+    return confirm(
+        request,
+        "compensate",
+        run,
+        form,
+        offered="compensate" in run.offers,
+        act=lambda: lifecycle.run_compensate(person, run_id, form.text, previewed),
+        said="The run is being undone.",
+        context=lambda: {
+            "preview": rollback_preview(person, run_id),
+            "skipped": undos_to_skip(run.state),
+        },
+    )
+
+
+@page
+def mark_done(request: HttpRequest, person: Actor, run_id: str) -> HttpResponse:
+    run = _open(person, run_id, Ability.DECIDE)
+    form = NoteForm(typed_into(request), "Why can this run be closed?")
+    return confirm(
+        request,
+        "mark_done",
+        run,
+        form,
+        offered="mark-done" in run.offers,
+        act=lambda: lifecycle.run_mark_done(person, run_id, form.text),
+        said="You marked this run done.",
+        context=lambda: {"unsent": [step for step in run.state.steps.values() if step.live]},
+    )
+
+
+@page
+def resume(request: HttpRequest, person: Actor, run_id: str) -> HttpResponse:
+    run, typed = _open(person, run_id, Ability.DECIDE), typed_into(request)
+    form = NoteForm(typed)
+    if escalations.is_open(run.state, EscalationKind.BUDGET):
+        person.require(Ability.OVERRULE)
+        form = BudgetForm(typed, run.state)
+    return confirm(
+        request,
+        "resume",
+        run,
+        form,
+        offered="resume" in run.offers,
+        act=lambda: lifecycle.run_resume(person, run_id, form.text, getattr(form, "budget", None)),
+        said="You resumed this run.",
+    )
+
+
+@page
+def answer(request: HttpRequest, person: Actor, run_id: str, question_id: str) -> HttpResponse:
+    run = _open(person, run_id, Ability.DECIDE)
+    question = next((one for one in run.state.escalations if str(one.id) == question_id), None)
+    if question is None or question.kind != EscalationKind.QUESTION:
+        raise NotFound("This run has no such question.")
+    form = AnswerForm(typed_into(request), question.options)
+    return confirm(
+        request,
+        "answer",
+        run,
+        form,
+        offered=question.closed_at is None,
+        act=lambda: lifecycle.escalation_answer(person, question.id, form.cleaned_data["answer"]),
+        said="Your answer is there for the agent.",
+        context=lambda: {"question": question},
+    )
+
+
+@page
+def add_note(request: HttpRequest, person: Actor, run_id: str) -> HttpResponse:
+    if request.method == "POST":
+        form = NoteForm(request.POST)
+        if not form.is_valid():
+            raise Invalid(str(form.errors["note"][0]))
+        lifecycle.run_add_note(person, run_id, form.text)
+    return redirect(way_back(request, f"{reverse('run', args=[run_id])}#notes"))
+
+
+def _open(person: Actor, run_id: str, needs: Ability) -> ShownRun:
+    person.require(needs)
+    return ShownRun(read_run(run_id, person)[0], person)

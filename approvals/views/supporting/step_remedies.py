@@ -1,0 +1,136 @@
+"""What people do about one step."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.utils import timezone
+
+from approvals.forms.remedies import AddIdentifiersForm, NoteForm, ResolveForm
+from approvals.saga.actors import Ability, Actor
+from approvals.saga.errors import Conflict
+from approvals.saga.readings import Verdict
+from approvals.saga.remedies.resolving import in_transit_until
+from approvals.saga.state import Run, Step
+from approvals.services.runs import previews, steps
+from approvals.views.deciding.steps import shown_step
+from approvals.views.frame.pages import page, way_back
+from approvals.views.presenting.steps import ShownStep
+from approvals.views.supporting.confirming import confirm, typed_into
+
+
+@dataclass(frozen=True)
+class Remedy:
+    """One that takes only a note."""
+
+    act: Callable[[Actor, str, str, str], object]
+    said: str
+    question: str = ""  # makes the note required
+    sends: Callable[[Run, Step], Step] | None = None  # the step that it would add
+
+
+def _accept(person: Actor, run_id: str, key: str, note: str) -> object:
+    return steps.step_resolve(person, run_id, key, Verdict.PARTIAL, {}, note)
+
+
+REMEDIES = {
+    "undo": Remedy(steps.step_undo, "The undo has begun.", sends=previews.undo_preview),
+    "complete": Remedy(
+        steps.step_complete, "The rest was added as a step.", sends=previews.completion_preview
+    ),
+    "accept": Remedy(_accept, "Accepted as partly done.", "Why is this enough?"),
+    "retry": Remedy(steps.step_retry, "The step goes through the rules again."),
+    "withdraw": Remedy(steps.step_cancel, "The step was withdrawn."),
+    "clear": Remedy(steps.step_clear_remaining, "Cleared.", "What was done about it?"),
+}
+
+
+@page
+def remedy(request: HttpRequest, person: Actor, run_id: str, key: str, name: str) -> HttpResponse:
+    person.require(Ability.REMEDY)
+    (run, step), chosen = shown_step(person, run_id, key), REMEDIES[name]
+    form = NoteForm(typed_into(request), chosen.question)
+
+    def context() -> dict[str, Any]:
+        sent = chosen.sends and ShownStep(run, chosen.sends(run.state, step.state))
+        others = [one for one in run.standing if one is not step]
+        return {"step": step, "sends": sent, "others": others}
+
+    return confirm(
+        request,
+        name,
+        run,
+        form,
+        offered=name in step.offers,
+        act=lambda: chosen.act(person, run_id, key, form.text),
+        said=chosen.said,
+        context=context,
+    )
+
+
+@page
+def resolve(request: HttpRequest, person: Actor, run_id: str, key: str) -> HttpResponse:
+    person.require(Ability.REMEDY)
+    run, step = shown_step(person, run_id, key)
+    if not step.state.defined:
+        return redirect(step.url)
+    form = ResolveForm(typed_into(request), run.state, step.state)
+    until = in_transit_until(step.state)
+
+    def act() -> object:
+        outcome, retry = (
+            Verdict(form.cleaned_data["outcome"]),
+            form.cleaned_data.get("retry", False),
+        )
+        return steps.step_resolve(
+            person, run_id, key, outcome, form.identifiers, form.text, retry=retry
+        )
+
+    return confirm(
+        request,
+        "resolve",
+        run,
+        form,
+        offered="resolve" in step.offers,
+        act=act,
+        said="Your finding is on the record.",
+        context=lambda: {
+            "step": step,
+            "in_transit_until": until if until and until > timezone.now() else None,
+        },
+    )
+
+
+@page
+def identify(request: HttpRequest, person: Actor, run_id: str, key: str) -> HttpResponse:
+    person.require(Ability.REMEDY)
+    run, step = shown_step(person, run_id, key)
+    if "identify" not in step.offers:
+        raise Conflict("Only a step that was resolved without its identifiers can be given them.")
+    form = AddIdentifiersForm(typed_into(request), step.state)
+    return confirm(
+        request,
+        "identify",
+        run,
+        form,
+        offered=True,
+        act=lambda: steps.step_resolve(
+            person, run_id, key, Verdict.SUCCEEDED, form.identifiers, form.text
+        ),
+        said="The identifiers are on the record.",
+        context=lambda: {"step": step},
+    )
+
+
+@page
+def check(request: HttpRequest, person: Actor, run_id: str, key: str) -> HttpResponse:
+    if request.method == "POST":
+        _, step = steps.step_check(person, run_id, key)
+        messages.success(
+            request, f"Asking the provider about “{step.title}”. Nothing is sent again."
+        )
+    return redirect(way_back(request, reverse("run", args=[run_id])))
