@@ -9,12 +9,12 @@ from approvals.api import replies
 from approvals.catalog import CatalogAction
 from approvals.catalog.durations import format_duration
 from approvals.saga.actors import Actor
-from approvals.saga.approving.voting import EDIT, approvals_missing
 from approvals.saga.messages import message_for, requires_follow_up
 from approvals.saga.readings import Finding
+from approvals.saga.rights import approvals_missing
 from approvals.saga.state import Escalation, Hold, Run, Step, Vote
 from approvals.saga.steps import step_id
-from approvals.saga.vocabulary import Purpose
+from approvals.saga.vocabulary import EDIT, Purpose
 from approvals.selectors.privacy.masking import Hide, hider, hiders, step_as_seen_by
 from approvals.selectors.runs.addresses import run_url, step_url
 from approvals.selectors.runs.decisions import decisions_on

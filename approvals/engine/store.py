@@ -8,7 +8,7 @@ from uuid import UUID
 from approvals import models
 from approvals.engine import record, search_terms
 from approvals.models.sql import Writes
-from approvals.saga.approving.voting import approvals_missing, deciding_holds
+from approvals.saga.rights import awaited_groups
 from approvals.saga.state import Run, Step
 from approvals.saga.steps import step_id
 from approvals.saga.vocabulary import StepStatus
@@ -82,7 +82,7 @@ class Store:
                 "updated_at": now,
             }
             if step.status == StepStatus.NEEDS_APPROVAL:
-                updates["approver_groups"] = _approver_groups(step)
+                updates["approver_groups"] = awaited_groups(step)
             if not FEED_FIELDS.isdisjoint(updates):
                 updates["feed_position"] = None
             row_id = step_id(self.run.id, step.key)
@@ -154,10 +154,3 @@ def _differences(after: Mapping[str, Any], before: Mapping[str, Any]) -> Fields:
         if name not in before
         or (value is not before[name] and (isinstance(value, dict) or value != before[name]))
     }
-
-
-def _approver_groups(step: Step) -> tuple[str, ...]:
-    unmet = [hold for hold in deciding_holds(step.holds) if approvals_missing(hold, step.votes)]
-    if any(not hold.groups for hold in unmet):
-        return ()
-    return tuple(sorted({group for hold in unmet for group in hold.groups}))

@@ -5,7 +5,7 @@ from uuid import UUID
 from django import forms
 
 from approvals.forms.base import Form, choices, note_field
-from approvals.saga.approving.voting import APPROVE, REJECT
+from approvals.saga.vocabulary import APPROVE, REJECT
 
 REJECTION_REASONS = (
     "The amount is wrong.",

@@ -43,3 +43,8 @@ class TooMany(Refusal):
     def __init__(self, message: str, *, code: str, retry_after_seconds: int = 1) -> None:
         super().__init__(message, code=code)
         self.retry_after_seconds = retry_after_seconds
+
+
+def raise_any(refusal: Refusal | None) -> None:
+    if refusal is not None:
+        raise refusal

@@ -1,9 +1,8 @@
 """What a model is told about a step: what did and did not happen, and what to do next."""
 
-from approvals.saga.approving.voting import REJECT
 from approvals.saga.state import Step
 from approvals.saga.values import Json, canonical, sentence
-from approvals.saga.vocabulary import HALTED, Origin, Purpose, StepStatus
+from approvals.saga.vocabulary import HALTED, REJECT, Origin, Purpose, StepStatus
 
 MAX_QUOTE_CHARS = 300
 

@@ -87,6 +87,9 @@ class EscalationKind(StrEnum):
     BUDGET = "budget"
 
 
+APPROVE, REJECT, EDIT = "approve", "reject", "edit"
+
+
 class HoldKind(StrEnum):
     """Why a step needs a person."""
 

@@ -11,8 +11,7 @@ from approvals import models
 from approvals.forms.figures import SliceForm
 from approvals.models.figures import SAMPLE, Figure
 from approvals.saga.actors import Actor
-from approvals.saga.approving.voting import APPROVE, EDIT, REJECT
-from approvals.saga.vocabulary import EscalationKind, StepStatus
+from approvals.saga.vocabulary import APPROVE, EDIT, REJECT, EscalationKind, StepStatus
 from approvals.selectors.counts import capped
 from approvals.selectors.operations.due import live_workers
 from approvals.selectors.operations.installation import longest_overdue

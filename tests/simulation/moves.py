@@ -15,7 +15,7 @@ from approvals.saga.flow import done, ending, escalations, progress
 from approvals.saga.flow.budget import BudgetRequest
 from approvals.saga.intake import planning, submitting
 from approvals.saga.readings import Finding, Reading, Verdict
-from approvals.saga.remedies import resolving, resuming, retries, rollback, undoing
+from approvals.saga.remedies import allowed, resolving, resuming, retries, rollback, undoing
 from approvals.saga.steps import StepRequest
 from approvals.saga.vocabulary import OnFailure, ProbeKind, Stop
 from tests.simulation.judge import Judge, require
@@ -126,7 +126,7 @@ class Simulation:
             kinds = {one.kind: one for one in run.open_escalations}
             if "question" in kinds:
                 escalations.answer(run, self.world, person, kinds["question"].id, "Yes.")
-            elif kinds.keys() & set(resuming.RESUMABLE):
+            elif kinds.keys() & set(allowed.RESUMABLE):
                 more = BudgetRequest(steps=50, time=run.time_used + timedelta(days=1))
                 resuming.resume(run, self.world, person, "", more)
             elif step.status == "failed":

@@ -3,6 +3,7 @@
 from approvals.saga.approving.assessing import Assessment, assess
 from approvals.saga.calls.settling import schedule, settle, stand_down, watch
 from approvals.saga.state import Hold, Run, Step
+from approvals.saga.transitions import move_step
 from approvals.saga.vocabulary import (
     Blocker,
     HoldKind,
@@ -54,7 +55,8 @@ def new_revision(step: Step) -> None:
 
 def return_to_waiting(step: Step) -> None:
     new_revision(step)
-    step.status, step.holds, step.detail, step.settled_at = StepStatus.WAITING, (), "", None
+    move_step(step, StepStatus.WAITING)
+    step.holds, step.detail, step.settled_at = (), "", None
 
 
 def deny(run: Run, world: World, step: Step, why: str) -> None:
@@ -63,8 +65,8 @@ def deny(run: Run, world: World, step: Step, why: str) -> None:
 
 
 def put_to_people(run: Run, world: World, step: Step, assessment: Assessment) -> None:
-    step.status, step.detail = StepStatus.NEEDS_APPROVAL, ""
-    step.rules, step.holds = assessment.rules, assessment.holds
+    move_step(step, StepStatus.NEEDS_APPROVAL)
+    step.rules, step.holds, step.detail = assessment.rules, assessment.holds, ""
     step.requested_at = step.requested_at or world.now
     step.expires_at = world.now + assessment.expires if assessment.expires else None
     if world.action_of(step).terms.has_context:
@@ -80,7 +82,8 @@ def put_to_people(run: Run, world: World, step: Step, assessment: Assessment) ->
 
 
 def clear(run: Run, world: World, step: Step) -> None:
-    step.status, step.detail, step.ready_at = StepStatus.READY, "", world.now
+    move_step(step, StepStatus.READY)
+    step.detail, step.ready_at = "", world.now
     schedule(step, ProbeKind.CONTEXT, None)
     schedule(step, ProbeKind.PREVIEW, None)
     run.record("step.ready", step, revision=step.revision, rules=step.rules)

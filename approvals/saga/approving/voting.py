@@ -1,23 +1,20 @@
 """People approve, reject and edit the steps in the queue."""
 
-from collections.abc import Collection
-
+from approvals.saga import rights
 from approvals.saga.actors import Ability, Actor
 from approvals.saga.approving import gate
 from approvals.saga.approving.assessing import assess
 from approvals.saga.calls.settling import schedule, settle
-from approvals.saga.errors import Conflict, Forbidden, Invalid
+from approvals.saga.errors import Conflict, Invalid, raise_any
 from approvals.saga.flow import budget
 from approvals.saga.intake.intents import differing
 from approvals.saga.intake.references import has_references
 from approvals.saga.journal import Decided
-from approvals.saga.state import Hold, Run, Step, Vote
+from approvals.saga.state import Run, Step, Vote
 from approvals.saga.steps import set_args
 from approvals.saga.values import JsonObject
-from approvals.saga.vocabulary import HoldKind, Notice, ProbeKind, StepStatus
+from approvals.saga.vocabulary import APPROVE, EDIT, REJECT, HoldKind, Notice, ProbeKind, StepStatus
 from approvals.saga.world import World
-
-APPROVE, REJECT, EDIT = "approve", "reject", "edit"
 
 
 def decide(
@@ -33,9 +30,7 @@ def decide(
     if decision == APPROVE:
         _approve(run, world, person, step, note)
         return
-    # The requester cannot let their own request through, but may always stop it.
-    if not person.is_named(run.requested_by):
-        _require_approver(person, step)
+    raise_any(rights.why_not_reject(person, step, run.requested_by))
     _vote(run, person, step, REJECT, note)
     run.record(Notice.APPROVAL_REJECTED, step, by=person, revision=revision, note=note)
     step.rejected_by = "person"
@@ -47,12 +42,7 @@ def edit(
 ) -> None:
     person.require(Ability.DECIDE)
     _require_open(step, revision)
-    _require_approver(person, step)
-    if step.key_first_used_at is not None:
-        raise Conflict(
-            "This step has been sent under its key before, so its arguments must stay the same.",
-            code="already_sent",
-        )
+    raise_any(rights.why_not_edit(person, step))
     if has_references(args):
         raise Invalid("An edit takes values, not references.", field="args")
     action, before = world.action_of(step), step.args
@@ -81,27 +71,11 @@ def request_preview(run: Run, world: World, person: Actor, step: Step) -> None:
     run.record("approval.preview_requested", step, by=person)
 
 
-def satisfies(groups: Collection[str], hold: Hold) -> bool:
-    return not hold.groups or any(group in groups for group in hold.groups)
-
-
-def deciding_holds(holds: Collection[Hold]) -> list[Hold]:
-    """The holds that say who decides. Where rules ask, their approvers answer the others too."""
-    return [hold for hold in holds if hold.kind == HoldKind.RULE] or list(holds)[:1]
-
-
-def approvals_missing(hold: Hold, votes: Collection[Vote]) -> int:
-    given = sum(vote.decision == APPROVE and satisfies(vote.groups, hold) for vote in votes)
-    return max(0, hold.count - given)
-
-
 def _approve(run: Run, world: World, person: Actor, step: Step, note: str) -> None:
-    if person.is_named(run.requested_by):
-        raise Forbidden("You requested this run, so someone else must approve.", code="own_request")
-    _require_approver(person, step)
-    _require_fresh_sign_in(world, person, step)
+    raise_any(rights.why_not_approve(person, step, run.requested_by))
+    raise_any(rights.why_sign_in_again(person, step, world.now))
     _vote(run, person, step, APPROVE, note)
-    met = not any(approvals_missing(hold, step.votes) for hold in step.holds)
+    met = not any(rights.approvals_missing(hold, step.votes) for hold in step.holds)
     run.record(
         Notice.APPROVAL_GRANTED if met else "approval.voted",
         step,
@@ -169,20 +143,3 @@ def _require_open(step: Step, revision: int) -> None:
             code="stale_revision",
             field="revision",
         )
-
-
-def _require_approver(person: Actor, step: Step) -> None:
-    holds = deciding_holds(step.holds)
-    if not any(satisfies(person.groups, hold) for hold in holds):
-        groups = " or ".join(sorted({group for hold in holds for group in hold.groups}))
-        raise Forbidden(f"Only members of {groups} can decide this.", code="not_an_approver")
-
-
-def _require_fresh_sign_in(world: World, person: Actor, step: Step) -> None:
-    for hold in step.holds:
-        limit = hold.fresh_sign_in
-        if limit and (person.signed_in_at is None or world.now - person.signed_in_at > limit):
-            raise Forbidden(
-                f"The rule {hold.rule} needs a fresh sign-in. Sign in again, then approve.",
-                code="fresh_sign_in_required",
-            )

@@ -18,6 +18,7 @@ from approvals.saga.journal import AttemptEnd
 from approvals.saga.readings import FINAL, Reading, Verdict
 from approvals.saga.state import Run, Step
 from approvals.saga.terms import TRUSTED_SHARE_OF_WINDOW
+from approvals.saga.transitions import move_step
 from approvals.saga.values import sentence
 from approvals.saga.vocabulary import StepStatus
 from approvals.saga.world import World
@@ -127,6 +128,7 @@ def _give_attempt_back(world: World, step: Step) -> None:
     step.attempts, step.tries = step.attempts - 1, step.tries - 1
     step.send_at = world.now
     if step.tries == 0:
-        step.status, step.holds_lock = StepStatus.READY, False
+        move_step(step, StepStatus.READY)
+        step.holds_lock = False
     if step.attempts == 0:
         step.sent_at = step.key_first_used_at = None

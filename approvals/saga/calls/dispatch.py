@@ -11,6 +11,7 @@ from approvals.saga.journal import AttemptStart
 from approvals.saga.readings import Finding
 from approvals.saga.state import Run, Step
 from approvals.saga.terms import LOOKUP_KEYS, Terms
+from approvals.saga.transitions import move_step
 from approvals.saga.vocabulary import Blocker, ProbeKind, StepStatus
 from approvals.saga.world import Obstacle, World
 
@@ -73,7 +74,8 @@ def start_attempt(run: Run, world: World, step: Step) -> Send:
     if step.status == StepStatus.READY:
         step.sent_at = world.now
     stand_down(step)
-    step.status, step.sending, step.holds_lock = StepStatus.RUNNING, True, bool(step.lock)
+    move_step(step, StepStatus.RUNNING)
+    step.sending, step.holds_lock = True, bool(step.lock)
     step.sends, step.attempts, step.tries = step.sends + 1, step.attempts + 1, step.tries + 1
     step.key_first_used_at = step.key_first_used_at or world.now
     step.lease_until = world.now + world.action_of(step).terms.lease

@@ -12,6 +12,7 @@ from approvals.saga.approving.assessing import AFTER_RESTORE
 from approvals.saga.calls import attempts
 from approvals.saga.calls.settling import watch
 from approvals.saga.state import Run, Step
+from approvals.saga.transitions import move_step
 from approvals.saga.vocabulary import NO_EFFECT, SETTLED, UNSENT, StepStatus
 from approvals.saga.world import World
 
@@ -45,7 +46,8 @@ def may_go_on(run: Run, world: World, step: Step) -> bool:
     _suspect(world, step)
     why = attempts.why_no_resend(run, world, step, world.now) or _why_keys_do_not_help(world, step)
     if why:
-        step.status, step.detail, step.unconfirmed = StepStatus.RUNNING, MAY_HAVE_GONE, False
+        move_step(step, StepStatus.RUNNING)
+        step.detail, step.unconfirmed = MAY_HAVE_GONE, False
         step.lease_until, step.expires_at = world.now, None
         run.record("step.doubted", step, detail=f"{MAY_HAVE_GONE} {why}")
         attempts.give_up(run, world, step, why)

@@ -7,6 +7,7 @@ from approvals.saga.flow import escalations
 from approvals.saga.readings import Reading, Verdict
 from approvals.saga.state import Run, Step
 from approvals.saga.terms import TRUSTED_SHARE_OF_WINDOW
+from approvals.saga.transitions import move_step
 from approvals.saga.vocabulary import (
     STANDING,
     EscalationKind,
@@ -56,7 +57,8 @@ def settle(
     run: Run, world: World, step: Step, status: StepStatus, detail: str = "", by: Actor = SYSTEM
 ) -> None:
     stand_down(step)
-    step.status, step.detail, step.settled_at = status, detail, world.now
+    move_step(step, status)
+    step.detail, step.settled_at = detail, world.now
     step.holds_lock = step.in_doubt = step.handled = False
     step.verify_until = None
     if not step.unconfirmed:
@@ -111,7 +113,8 @@ def apply_remedy(run: Run, world: World, remedy: Step) -> None:
 def accept(run: Run, world: World, step: Step, by: Actor = SYSTEM) -> None:
     terms = world.action_of(step).terms
     stand_down(step)
-    step.status, step.detail, step.accepted = StepStatus.ACCEPTED, "", True
+    move_step(step, StepStatus.ACCEPTED)
+    step.detail, step.accepted = "", True
     step.in_doubt, step.unconfirmed = False, may_have_doubled(world, step)
     step.verify_until = world.now + terms.verify_within
     run.record("step.accepted", step, by=by, identifiers=step.identifiers)
@@ -124,7 +127,8 @@ def accept(run: Run, world: World, step: Step, by: Actor = SYSTEM) -> None:
 
 def lose_track(run: Run, world: World, step: Step, why: str) -> None:
     stand_down(step)
-    step.status, step.detail, step.verify_until = StepStatus.UNKNOWN, why, None
+    move_step(step, StepStatus.UNKNOWN)
+    step.detail, step.verify_until = why, None
     run.record("step.unknown", step, detail=why, identifiers=step.identifiers)
     escalations.escalate(run, world, EscalationKind.UNKNOWN_OUTCOME, why, step)
 
@@ -134,7 +138,8 @@ def contradict(run: Run, world: World, step: Step, verdict: Verdict, why: str) -
     if step.target and step.status == StepStatus.SUCCEEDED:
         _withdraw_remedy(run, world, step)
     run.record("step.reversed", step, was=step.status, verdict=verdict, detail=why)
-    step.status, step.detail, step.contradiction = StepStatus.UNKNOWN, why, verdict
+    move_step(step, StepStatus.UNKNOWN)
+    step.detail, step.contradiction = why, verdict
     step.settled_at, step.probes, step.vouched = None, {}, False
     escalations.close(run, world, step=step)
     escalations.escalate(run, world, EscalationKind.REVERSED, why, step)
@@ -143,11 +148,11 @@ def contradict(run: Run, world: World, step: Step, verdict: Verdict, why: str) -
 def _withdraw_remedy(run: Run, world: World, remedy: Step) -> None:
     target = run.steps[remedy.target]
     if remedy.purpose == Purpose.UNDO and target.status == StepStatus.COMPENSATED:
-        target.status = target.status_before_undo
+        move_step(target, target.status_before_undo)
     elif remedy.purpose == Purpose.COMPLETE and target.status == StepStatus.SUCCEEDED:
         if target.target:
             _withdraw_remedy(run, world, target)
-        target.status = StepStatus.PARTIAL
+        move_step(target, StepStatus.PARTIAL)
     else:
         return
     target.detail, target.settled_at = f"Step {remedy.key} no longer holds.", world.now

@@ -2,11 +2,12 @@
 
 from approvals.saga.actors import SYSTEM, Ability, Actor
 from approvals.saga.calls.settling import settle
-from approvals.saga.errors import Conflict, Invalid
+from approvals.saga.errors import Invalid, raise_any
 from approvals.saga.flow import escalations
+from approvals.saga.remedies import allowed
 from approvals.saga.state import Run, Step
+from approvals.saga.transitions import move_run
 from approvals.saga.vocabulary import (
-    IN_FLIGHT,
     STANDING,
     UNSENT,
     Notice,
@@ -23,7 +24,8 @@ def end(run: Run, world: World, status: str, by: Actor = SYSTEM, note: str = "")
     escalations.close(run, world, by=by)
     for step in run.steps.values():
         step.holds_lock, step.handled = False, True
-    run.status, run.ended_at, run.earlier_ending = status, world.now, ""
+    move_run(run, status)
+    run.ended_at, run.earlier_ending = world.now, ""
     run.checking_since = run.check_at = run.idle_at = None
     list_remaining(run)
     remaining = [step.key for step in run.steps.values() if step.remaining]
@@ -36,13 +38,7 @@ def mark_done(run: Run, world: World, person: Actor, note: str) -> None:
         raise Invalid("Say why this run can be closed.", field="note")
     if run.status == RunStatus.MARKED_DONE:
         return
-    if run.ended:
-        raise Conflict(f"This run has already ended: it is {run.status}.", code="run_closed")
-    if in_flight := run.with_status(*IN_FLIGHT):
-        raise Conflict(
-            f"“{in_flight[0].title}” is still {in_flight[0].status}. Wait until it has settled.",
-            code="step_in_flight",
-        )
+    raise_any(allowed.why_not_mark_done(run))
     end(run, world, RunStatus.MARKED_DONE, person, note)
 
 
@@ -60,7 +56,7 @@ def serves_undo(run: Run, step: Step) -> bool:
 
 
 def list_remaining(run: Run) -> None:
-    flagged = run.steps.having("remaining", "unconfirmed", "undo_wanted")
+    flagged = run.steps.having("remaining", "unconfirmed", "undo_wanted", "target")
     standing = STANDING if run.rolling_back else ()
     for step in flagged + run.with_status(StepStatus.UNKNOWN, StepStatus.PARTIAL, *standing):
         remaining = _why_remaining(run, step)
@@ -75,7 +71,7 @@ def _why_remaining(run: Run, step: Step) -> str:
         return Remaining.PARTIAL
     if step.unconfirmed:
         return Remaining.UNCONFIRMED
-    wanted = run.rolling_back or step.undo_wanted
+    wanted = run.rolling_back or step.undo_wanted or _completes_what_was_undone(run, step)
     if not wanted or step.status not in STANDING or serves_undo(run, step):
         return ""
     if step.irreversible:
@@ -83,3 +79,12 @@ def _why_remaining(run: Run, step: Step) -> str:
     undo = run.remedy_of(step, Purpose.UNDO)
     given_up = run.ended or step.undo_skipped or (undo is not None and not undo.live)
     return Remaining.NOT_UNDONE if given_up else ""
+
+
+def _completes_what_was_undone(run: Run, step: Step) -> bool:
+    """The undo was for the part that had happened, so it did not take this back."""
+    if step.purpose != Purpose.COMPLETE:
+        return False
+    target = run.steps[step.target]
+    was_partial = target.status_before_undo == StepStatus.PARTIAL
+    return target.status == StepStatus.COMPENSATED and was_partial

@@ -5,6 +5,7 @@ from uuid import UUID, uuid5
 from approvals.saga.actors import SYSTEM, Ability, Actor
 from approvals.saga.errors import Conflict, Invalid
 from approvals.saga.state import Escalation, Run, Step
+from approvals.saga.transitions import move_run
 from approvals.saga.values import digest
 from approvals.saga.vocabulary import EscalationKind, Notice, RunStatus
 from approvals.saga.world import World
@@ -42,7 +43,8 @@ def is_open(run: Run, kind: EscalationKind) -> bool:
 def reopen(run: Run, by: Actor = SYSTEM) -> None:
     if run.ended:
         run.record("run.reopened", by=by, was=run.status)
-        run.earlier_ending, run.status, run.ended_at = run.status, RunStatus.RUNNING, None
+        run.earlier_ending, run.ended_at = run.status, None
+        move_run(run, RunStatus.RUNNING)
 
 
 def ask(

@@ -11,6 +11,7 @@ from approvals.saga.flow.ending import list_remaining
 from approvals.saga.readings import Finding, Reading, Verdict
 from approvals.saga.remedies import rollback
 from approvals.saga.state import Run, Step
+from approvals.saga.transitions import move_run
 from approvals.saga.vocabulary import (
     Blocker,
     EscalationKind,
@@ -37,7 +38,7 @@ def advance(run: Run, world: World) -> None:
 def take_stock(run: Run, world: World) -> None:
     """Bring what is derived up to date, without moving any step."""
     if not run.ended:
-        run.status = _status_of(run)
+        move_run(run, _status_of(run))
     sequencing.withdraw_offers(run, world)
     list_remaining(run)
     budget.keep_time(run, world.now)
@@ -113,7 +114,8 @@ def _record_facts(run: Run, probe: Probe, findings: Sequence[Finding]) -> None:
 def set_aside(run: Run, world: World, error: str) -> None:
     why = f"Oversight keeps failing on this run and has set it aside: {error}"
     escalations.escalate(run, world, EscalationKind.STUCK, why)
-    run.status, run.due_at = RunStatus.ESCALATED, None
+    move_run(run, RunStatus.ESCALATED)
+    run.due_at = None
     sequencing.withdraw_offers(run, world)
     budget.keep_time(run, world.now)
 

@@ -21,6 +21,7 @@ from approvals.saga.intake.submitting import (
 from approvals.saga.state import Run, Step
 from approvals.saga.steps import StepRequest, append
 from approvals.saga.terms import STEPS_VERIFIED, Budget
+from approvals.saga.transitions import move_step
 from approvals.saga.values import JsonObject, canonical
 from approvals.saga.vocabulary import OnFailure, StepStatus
 from approvals.saga.world import World
@@ -180,4 +181,5 @@ def rehearse(run: Run, world: World) -> Iterator[tuple[Step, Assessment]]:
         step.over_budget = exceeded_by(run, step)
         yield step, assess(run, world, step)
         # So that later steps count it towards the budget and towards `recent`.
-        step.status, step.ready_at = StepStatus.READY, world.now
+        move_step(step, StepStatus.READY)
+        step.ready_at = world.now

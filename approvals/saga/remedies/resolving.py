@@ -7,7 +7,8 @@ from approvals.saga.calls.settling import absorb, apply_remedy, conclude, settle
 from approvals.saga.errors import Conflict, Invalid
 from approvals.saga.flow import escalations
 from approvals.saga.readings import Reading, Verdict
-from approvals.saga.remedies import retries
+from approvals.saga.remedies import allowed, retries
+from approvals.saga.remedies.allowed import Remedy
 from approvals.saga.state import Run, Step
 from approvals.saga.values import JsonObject
 from approvals.saga.vocabulary import (
@@ -23,10 +24,7 @@ TRANSIT_TIME = timedelta(minutes=1)
 
 def check(run: Run, world: World, person: Actor, step: Step, note: str) -> None:
     person.require(Ability.REMEDY)
-    if not (step.attempts or step.sent_at):
-        raise Conflict("This step was never sent: there is nothing to check.", code="wrong_status")
-    if not step.observable:
-        raise Conflict(f"The action {step.action} has no verify or lookup.", code="not_observable")
+    allowed.require(Remedy.CHECK, run, step)
     watch(step, world)
     run.record("step.check_requested", step, by=person, note=note)
 
@@ -47,12 +45,8 @@ def resolve(
         raise Invalid("Say what you found, and where.", field="note")
     if retry and verdict != Verdict.FAILED:
         raise Invalid("Only a step that did not happen can be retried.", field="retry")
-    accepts_partial = step.status == StepStatus.PARTIAL and verdict == Verdict.PARTIAL
-    adds_identifiers = step.status == verdict == Verdict.SUCCEEDED and (
-        bool(identifiers) and step.identifiers.keys().isdisjoint(identifiers)
-    )
-    if step.status != StepStatus.UNKNOWN and not (accepts_partial or adds_identifiers):
-        raise Conflict(f"This step is {step.status}, not unknown.", code="wrong_status")
+    remedy = _meant_by(step, verdict, identifiers)
+    allowed.require(remedy, run, step)
     if verdict == Verdict.FAILED and (until := in_transit_until(step)) and world.now < until:
         raise Conflict(
             f"The request may still be on its way. Try again after {until:%H:%M:%S} UTC.",
@@ -63,9 +57,9 @@ def resolve(
     )
     known = Reading(verdict, identifiers=identifiers, done=step.done, not_done=step.not_done)
     absorb(step, known)
-    if adds_identifiers:
+    if remedy == Remedy.IDENTIFY:
         return
-    if accepts_partial:
+    if remedy == Remedy.ACCEPT:
         step.partial_accepted = True
         escalations.close(run, world, EscalationKind.PARTIAL, step=step, by=person)
         return
@@ -85,13 +79,19 @@ def clear_remaining(run: Run, person: Actor, step: Step, note: str) -> None:
     person.require(Ability.REMEDY)
     if not note.strip():
         raise Invalid("Say what was done about it.", field="note")
-    if not step.remaining:
-        raise Conflict("This step is not a remaining effect.", code="wrong_status")
-    if not run.ended:
-        raise Conflict("The run has not ended: settle the step itself.", code="run_not_ended")
+    allowed.require(Remedy.CLEAR, run, step)
     if not step.remaining_cleared:
         step.remaining_cleared = True
         run.record("step.remaining_cleared", step, by=person, note=note)
+
+
+def _meant_by(step: Step, verdict: Verdict, identifiers: JsonObject) -> Remedy:
+    if step.status == StepStatus.UNKNOWN or verdict == Verdict.FAILED:
+        return Remedy.RESOLVE
+    if verdict == Verdict.PARTIAL:
+        return Remedy.ACCEPT
+    are_new = identifiers and step.identifiers.keys().isdisjoint(identifiers)
+    return Remedy.IDENTIFY if are_new else Remedy.RESOLVE
 
 
 def _settle_unknown(

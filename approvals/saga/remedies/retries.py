@@ -3,14 +3,12 @@
 from approvals.saga.actors import Ability, Actor
 from approvals.saga.approving import gate
 from approvals.saga.calls.settling import settle
-from approvals.saga.errors import Conflict
 from approvals.saga.flow import escalations
-from approvals.saga.remedies import counterparts
+from approvals.saga.remedies import allowed, counterparts
+from approvals.saga.remedies.allowed import Remedy
 from approvals.saga.state import Run, Step
 from approvals.saga.steps import idempotency_key
 from approvals.saga.vocabulary import (
-    NO_EFFECT,
-    STANDING,
     EscalationKind,
     Origin,
     Purpose,
@@ -21,33 +19,13 @@ from approvals.saga.world import World
 
 def retry(run: Run, world: World, person: Actor, step: Step, note: str) -> None:
     person.require(Ability.REMEDY)
-    if why := why_no_retry(run, step):
-        raise Conflict(why, code="wrong_status")
+    allowed.require(Remedy.RETRY, run, step)
     if step.purpose != Purpose.FORWARD:
         escalations.reopen(run, person)
         step.origin = Origin.PERSON
         step.gated = step.purpose == Purpose.COMPLETE
         run.steps[step.target].undo_skipped = False
     revive(run, world, step, person, note)
-
-
-def why_no_retry(run: Run, step: Step) -> str:
-    if step.status == StepStatus.UNKNOWN:
-        return "This step may have happened. Resolve it first; a retry can be part of that."
-    if step.status not in NO_EFFECT:
-        return f"This step is {step.status}, so there is nothing to retry."
-    if step.purpose == Purpose.FORWARD:
-        if run.ended or run.rolling_back or run.earlier_ending:
-            return f"This run is {run.status}, so no forward step starts."
-        successor = next((one for one in run.steps.values() if one.replaces == step.key), None)
-        return f"Step {successor.key} has taken this one's place." if successor else ""
-    target = run.steps[step.target]
-    wanted = STANDING if step.purpose == Purpose.UNDO else {StepStatus.PARTIAL}
-    if target.status not in wanted:
-        return f"Step {target.key} is {target.status}, so there is nothing to {step.purpose}."
-    if step.purpose == Purpose.COMPLETE and run.rolling_back and target.purpose != Purpose.UNDO:
-        return "This run is being rolled back, so no forward step starts."
-    return ""
 
 
 def revive(run: Run, world: World, step: Step, by: Actor, note: str) -> None:

@@ -27,13 +27,18 @@ CALLED_OFF = "Called off by the run's rollback."
 def compensate(run: Run, world: World, person: Actor, note: str) -> None:
     """A person's order to roll back. Given again, it skips the undos that have failed."""
     person.require(Ability.REMEDY)
-    if run.rolling_back and not run.halted and (not run.ended or not effects_to_undo(run)):
+    if run.rolling_back and not would_change_something(run):
         return
     escalations.reopen(run, person)
     for undo in undos_to_skip(run):
         run.steps[undo.target].undo_skipped = True
     escalations.close(run, world, by=person)
     begin(run, world, note, gated=False, by=person)
+
+
+def would_change_something(run: Run) -> bool:
+    """Whether `compensate` would undo anything more, or stop anything."""
+    return bool(effects_to_undo(run)) if run.ended else run.halted or not run.rolling_back
 
 
 def begin(run: Run, world: World, why: str, *, gated: bool, by: Actor = SYSTEM) -> None:

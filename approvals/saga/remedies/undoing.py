@@ -4,12 +4,10 @@ from approvals.saga.actors import Ability, Actor
 from approvals.saga.calls.settling import settle
 from approvals.saga.errors import Conflict, Forbidden
 from approvals.saga.flow import escalations
-from approvals.saga.remedies import counterparts, retries
+from approvals.saga.remedies import allowed, counterparts, retries
+from approvals.saga.remedies.allowed import Remedy
 from approvals.saga.state import Run, Step
 from approvals.saga.vocabulary import (
-    NO_EFFECT,
-    STANDING,
-    UNSENT,
     OnFailure,
     Origin,
     Purpose,
@@ -26,26 +24,6 @@ def complete(run: Run, world: World, actor: Actor, step: Step, note: str) -> Non
     _remedy(run, world, actor, step, Purpose.COMPLETE, note)
 
 
-def why_no_undo(run: Run, step: Step) -> str:
-    if step.status not in STANDING:
-        return f"This step is {step.status}, so it has no known effect to undo."
-    if step.irreversible or step.purpose == Purpose.UNDO:
-        return f"“{step.title}” cannot be undone."
-    completing = run.remedy_of(step, Purpose.COMPLETE)
-    return "This step is being completed." if completing and completing.live else ""
-
-
-def why_no_completion(run: Run, step: Step) -> str:
-    if step.status != StepStatus.PARTIAL:
-        return f"This step is {step.status}. Only a partial step can be completed."
-    if not step.completable:
-        return f"The action {step.action} does not say how to complete it."
-    if run.rolling_back and step.purpose != Purpose.UNDO:
-        return "This run is being rolled back, so no forward step starts."
-    undoing = run.remedy_of(step, Purpose.UNDO)
-    return "This step is being undone." if undoing and undoing.status not in NO_EFFECT else ""
-
-
 def cancel(run: Run, world: World, actor: Actor, step: Step, note: str) -> None:
     if not actor.is_agent:
         actor.require(Ability.REMEDY)
@@ -53,8 +31,7 @@ def cancel(run: Run, world: World, actor: Actor, step: Step, note: str) -> None:
         raise Forbidden("An agent can only withdraw what an agent asked for.", code="people_only")
     if step.status == StepStatus.CANCELLED:
         return
-    if step.status not in UNSENT:
-        raise Conflict(f"This step is {step.status}: too late to withdraw it.", code="wrong_status")
+    allowed.require(Remedy.WITHDRAW, run, step)
     if step.purpose == Purpose.UNDO and run.rolling_back and not actor.is_agent:
         run.steps[step.target].undo_skipped = True
     why = f"Withdrawn by {actor.name}. {note}".strip()
@@ -67,12 +44,10 @@ def _remedy(run: Run, world: World, actor: Actor, step: Step, purpose: Purpose, 
     existing = run.remedy_of(step, purpose)
     # Asking twice is harmless, and for an agent a refusal sticks.
     origin = Origin.AGENT if actor.is_agent else Origin.PERSON
-    if existing and (existing.status not in NO_EFFECT or actor.is_agent):
+    if existing and (allowed.has_begun(run, step, purpose) or actor.is_agent):
         counterparts.take_over(run, existing, origin, actor)
         return
-    why_not = why_no_undo if purpose == Purpose.UNDO else why_no_completion
-    if why := why_not(run, step):
-        raise Conflict(why, code="wrong_status")
+    allowed.require(Remedy(purpose), run, step)
     if existing:
         retries.retry(run, world, actor, existing, note)
         return

@@ -1,7 +1,6 @@
-"""Who is calling, and who could approve."""
+"""Who is calling, and who is there."""
 
 import hashlib
-from collections.abc import Iterable
 from datetime import datetime
 from typing import NamedTuple
 
@@ -11,8 +10,6 @@ from pydantic import TypeAdapter
 from approvals import models
 from approvals.models.sql import query
 from approvals.saga.actors import Ability, Actor
-from approvals.saga.approving.voting import approvals_missing, satisfies
-from approvals.saga.state import Hold, Vote
 
 VALID_KEY = """
     SELECT key.id, last_used_at, CASE WHEN agent.name IS NULL
@@ -54,26 +51,3 @@ def active_people() -> list[Actor]:
 
 def deciders() -> list[Actor]:
     return [person for person in active_people() if person.can(Ability.DECIDE)]
-
-
-def possible_approvers(
-    hold: Hold, votes: Iterable[Vote], requested_by: str, people: Iterable[Actor]
-) -> list[Actor]:
-    voted = {vote.by for vote in votes}
-    return [
-        person
-        for person in people
-        if satisfies(person.groups, hold)
-        and person.name not in voted
-        and not person.is_named(requested_by)
-    ]
-
-
-def lacks_approvers(
-    holds: Iterable[Hold], votes: tuple[Vote, ...], requested_by: str, people: list[Actor]
-) -> bool:
-    """Whether too few people exist who could still approve. `people` is from `deciders()`."""
-    return any(
-        len(possible_approvers(hold, votes, requested_by, people)) < approvals_missing(hold, votes)
-        for hold in holds
-    )

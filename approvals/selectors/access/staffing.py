@@ -4,27 +4,28 @@ from collections.abc import Iterator
 
 from approvals.catalog import Catalog
 from approvals.catalog.policy import Rule
-from approvals.saga.actors import Ability, Actor
-from approvals.saga.vocabulary import Notice
+from approvals.saga.actors import Actor
+from approvals.saga.rights import possible_approvers
+from approvals.saga.state import Hold
+from approvals.saga.vocabulary import HoldKind, Notice
 from approvals.selectors.access.callers import active_people
 from approvals.selectors.notifying.audiences import Topic, addresses_of, in_words
 
 
 def staffing_warnings(catalog: Catalog) -> list[str]:
     people = active_people()
-    deciders = [person for person in people if person.can(Ability.DECIDE)]
     return [
-        *(warning for rule in catalog.rules for warning in _too_few_approvers(rule, deciders)),
+        *(warning for rule in catalog.rules for warning in _too_few_approvers(rule, people)),
         *_empty_audiences(catalog, people),
         *_unheard_alerts(catalog),
     ]
 
 
-def _too_few_approvers(rule: Rule, deciders: list[Actor]) -> Iterator[str]:
+def _too_few_approvers(rule: Rule, people: list[Actor]) -> Iterator[str]:
     if rule.then != "ask":
         return
     group, needed = rule.approvers.group, rule.approvers.count
-    eligible = sum(not group or group in person.groups for person in deciders)
+    eligible = _approvers_in(group, people)
     if eligible < needed:
         have = {0: "nobody", 1: "only 1 person"}.get(eligible, f"only {eligible} people")
         yield (
@@ -32,11 +33,15 @@ def _too_few_approvers(rule: Rule, deciders: list[Actor]) -> Iterator[str]:
             f"{group and f' from {group}'}, and {have}{group and ' in that group'} "
             f"{'have' if eligible > 1 else 'has'} the role operator or manager."
         )
-    if rule.hand_over and not any(rule.hand_over.group in one.groups for one in deciders):
+    if rule.hand_over and not _approvers_in(rule.hand_over.group, people):
         yield (
             f"The rule {rule.name} hands over to {rule.hand_over.group}, "
             "and nobody in that group has the role operator or manager."
         )
+
+
+def _approvers_in(group: str, people: list[Actor]) -> int:
+    return len(possible_approvers(Hold(HoldKind.RULE, "", group=group), (), "", people))
 
 
 def _empty_audiences(catalog: Catalog, people: list[Actor]) -> Iterator[str]:

@@ -11,9 +11,8 @@ from django.db.models.lookups import Exact
 
 from approvals import models
 from approvals.saga.actors import Actor
-from approvals.saga.approving.voting import APPROVE
 from approvals.saga.values import JsonObject
-from approvals.saga.vocabulary import STANDING, Notice, Purpose, StepStatus
+from approvals.saga.vocabulary import APPROVE, STANDING, Notice, Purpose, StepStatus
 from approvals.selectors.privacy.masking import hiders
 from approvals.selectors.runs import lists
 from approvals.selectors.runs.queues import within_amounts

@@ -12,12 +12,11 @@ from django.utils import timezone
 from approvals import models
 from approvals.catalog import Catalog, CatalogAction
 from approvals.saga.approving.facts import facts_given
-from approvals.saga.approving.voting import REJECT
 from approvals.saga.errors import Invalid
 from approvals.saga.intake.references import has_references
 from approvals.saga.state import Run, Step
 from approvals.saga.steps import step_id
-from approvals.saga.vocabulary import HoldKind
+from approvals.saga.vocabulary import REJECT, HoldKind
 from approvals.selectors.catalogs import declared
 from approvals.selectors.gate.past_totals import PastTotals
 from approvals.selectors.privacy.masking import masked

@@ -6,10 +6,9 @@ from dataclasses import dataclass
 from approvals.catalog.addresses import is_address
 from approvals.catalog.policy import Audience
 from approvals.saga.actors import Ability, Actor
-from approvals.saga.approving.voting import approvals_missing, deciding_holds
-from approvals.saga.state import Escalation, Hold, Run, Step
+from approvals.saga.rights import awaited, deciding_holds, possible_approvers
+from approvals.saga.state import Escalation, Run, Step
 from approvals.saga.vocabulary import EscalationKind, Notice
-from approvals.selectors.access.callers import possible_approvers
 
 # What closing an escalation takes, where support's remedies are not enough.
 CLOSED_BY = {
@@ -44,10 +43,6 @@ def in_words(audience: Audience) -> str:
     return "the requester" if audience.requester else "the approvers"
 
 
-def unmet_holds(step: Step) -> list[Hold]:
-    return [hold for hold in deciding_holds(step.holds) if approvals_missing(hold, step.votes)]
-
-
 def _members(audience: Audience, topic: Topic, people: list[Actor]) -> Iterable[Actor]:
     if audience.approvers:
         return _approvers(topic, people)
@@ -68,13 +63,11 @@ def _approvers(topic: Topic, people: list[Actor]) -> Iterator[Actor]:
     elif topic.notice == Notice.APPROVAL_NO_APPROVER:
         yield from _able(people, Ability.OVERRULE, Ability.ADMINISTER)
     elif step and topic.notice in (Notice.APPROVAL_REQUESTED, Notice.APPROVAL_HANDED_OVER):
-        deciders = _able(people, Ability.DECIDE)
-        deciders = [one for one in deciders if not topic.new_group or topic.new_group in one.groups]
-        for hold in unmet_holds(step):
-            yield from possible_approvers(hold, step.votes, run.requested_by, deciders)
+        asked = [one for one in people if not topic.new_group or topic.new_group in one.groups]
+        yield from awaited(step, run.requested_by, asked)
     elif step and topic.notice.startswith("approval."):
         for hold in deciding_holds(step.holds):
-            yield from possible_approvers(hold, (), run.requested_by, _able(people, Ability.DECIDE))
+            yield from possible_approvers(hold, (), run.requested_by, people)
     else:
         voters = {vote.by for one in ([step] if step else run.steps.values()) for vote in one.votes}
         yield from (one for one in people if one.name in voters)

@@ -11,10 +11,10 @@ from approvals import models
 from approvals.notifications.delivering import HABITS
 from approvals.notifications.payload import TEST
 from approvals.saga.actors import Ability, Actor
+from approvals.saga.rights import lacks_approvers
 from approvals.saga.steps import step_id
 from approvals.saga.values import JsonObject
 from approvals.saga.vocabulary import Notice, StepStatus
-from approvals.selectors.access.callers import lacks_approvers
 from approvals.selectors.catalogs import catalog_at, current_version
 from approvals.selectors.paging import Page, paginate
 

@@ -5,11 +5,11 @@ from datetime import datetime
 from approvals.catalog.language.templates import as_text
 from approvals.catalog.wording import shortened
 from approvals.notifications.payload import instant, payload_of
-from approvals.saga.approving.voting import approvals_missing
 from approvals.saga.messages import message_for
+from approvals.saga.rights import approvals_missing, unmet_holds
 from approvals.saga.state import Escalation, Run, Step
 from approvals.saga.values import Json, JsonObject, leaves
-from approvals.selectors.notifying.audiences import Topic, unmet_holds
+from approvals.selectors.notifying.audiences import Topic
 from approvals.selectors.privacy.masking import masked, masked_step
 from approvals.selectors.runs.addresses import run_url, step_url
 

@@ -41,7 +41,7 @@ def approvals(
             amount__lte=max_amount,
         )
     )
-    return _decidable_by(person, steps) if mine else steps
+    return _awaiting(person, steps) if mine else steps
 
 
 def escalations(
@@ -106,7 +106,8 @@ def remaining_effects(person: Actor) -> QuerySet[models.Step]:
     return models.Step.objects.filter(~Q(remaining=""), remaining_cleared=False)
 
 
-def _decidable_by(person: Actor, steps: QuerySet[models.Step]) -> QuerySet[models.Step]:
+def _awaiting(person: Actor, steps: QuerySet[models.Step]) -> QuerySet[models.Step]:
+    """`saga.rights.awaited` as a filter. A test holds the two together."""
     if not person.can(Ability.DECIDE):
         return steps.none()
     eligible = Q(approver_groups=[]) | Q(approver_groups__has_any_keys=sorted(person.groups))

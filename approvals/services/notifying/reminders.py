@@ -9,12 +9,12 @@ from approvals.engine.changes import changing, locked
 from approvals.engine.outbox import Outbox, entries_for
 from approvals.notifications.text import duration_in_words
 from approvals.saga.actors import Ability, Actor
-from approvals.saga.approving.voting import approvals_missing
 from approvals.saga.errors import Conflict, TooMany
+from approvals.saga.rights import approvals_missing, lacks_approvers, unmet_holds
 from approvals.saga.state import Run, Step
 from approvals.saga.vocabulary import Notice, StepStatus
-from approvals.selectors.access.callers import deciders, lacks_approvers
-from approvals.selectors.notifying.audiences import Topic, unmet_holds
+from approvals.selectors.access.callers import deciders
+from approvals.selectors.notifying.audiences import Topic
 from approvals.selectors.notifying.deliveries import latest_event
 
 NUDGED = "approval.nudged"

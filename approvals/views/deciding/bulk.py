@@ -11,9 +11,8 @@ from django.urls import reverse
 
 from approvals.forms.decisions import VerdictForm, parse_selection
 from approvals.saga.actors import Ability, Actor
-from approvals.saga.approving.voting import APPROVE
 from approvals.saga.errors import Refusal
-from approvals.saga.vocabulary import StepStatus
+from approvals.saga.vocabulary import APPROVE, StepStatus
 from approvals.selectors.runs.queues import steps_by_id
 from approvals.services.runs.steps import step_decide
 from approvals.views.frame.pages import page, way_back

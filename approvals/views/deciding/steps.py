@@ -10,11 +10,10 @@ from django.urls import reverse
 from approvals.forms.arguments import EditForm
 from approvals.forms.decisions import REJECTION_REASONS, DecisionForm
 from approvals.saga.actors import Ability, Actor
-from approvals.saga.approving.voting import APPROVE
 from approvals.saga.errors import Conflict, Forbidden, Refusal
 from approvals.saga.steps import step_id
 from approvals.saga.values import digest
-from approvals.saga.vocabulary import StepStatus
+from approvals.saga.vocabulary import APPROVE, StepStatus
 from approvals.selectors.catalogs import pinned_action
 from approvals.selectors.runs.states import read_run
 from approvals.services.runs.presence import presence_exchange

@@ -7,8 +7,7 @@ from itertools import pairwise
 from typing import Any
 
 from approvals.models.figures import CHAIN_LINK, SAMPLE, WAIT_LIMITS, Figure
-from approvals.saga.approving.voting import APPROVE, EDIT, REJECT
-from approvals.saga.vocabulary import Remaining, RunStatus, StepStatus
+from approvals.saga.vocabulary import APPROVE, EDIT, REJECT, Remaining, RunStatus, StepStatus
 from approvals.selectors.catalogs import current_catalog
 from approvals.selectors.overview import figures
 from approvals.selectors.overview.figures import Number, Slice, Totals

@@ -1,4 +1,4 @@
-"""The remedies that a state allows and a person's role permits. The saga has the last word."""
+"""The remedies that the saga allows, as buttons."""
 
 from dataclasses import dataclass, replace
 from uuid import UUID
@@ -7,17 +7,11 @@ from django.urls import reverse
 
 from approvals.forms.remedies import missing_identifiers
 from approvals.saga.actors import Ability, Actor
-from approvals.saga.flow import escalations
-from approvals.saga.remedies import retries, rollback, undoing
-from approvals.saga.remedies.resuming import RESUMABLE
+from approvals.saga.remedies import allowed, rollback
+from approvals.saga.remedies.allowed import Remedy
 from approvals.saga.state import Escalation, Run, Step
 from approvals.saga.vocabulary import (
-    IN_FLIGHT,
-    NO_EFFECT,
-    UNSENT,
     EscalationKind,
-    Purpose,
-    StepStatus,
 )
 from approvals.selectors.catalogs import pinned_action
 
@@ -62,42 +56,22 @@ class Offer:
 
 
 def step_offers(person: Actor, run: Run, step: Step) -> dict[str, Offer]:
-    if run.erased_at or run.is_sample or not person.can(Ability.REMEDY):
-        return {}
-
-    def not_begun(purpose: Purpose) -> bool:
-        remedy = run.remedy_of(step, purpose)
-        return remedy is None or remedy.status in NO_EFFECT
-
-    unsure = step.status in (StepStatus.UNKNOWN, StepStatus.ACCEPTED) or step.unconfirmed
-    allowed = {
-        "check": unsure and step.observable and step.sent_at,
-        "resolve": step.status == StepStatus.UNKNOWN,
-        "identify": step.status == StepStatus.SUCCEEDED and _may_lack_identifiers(step),
-        "complete": not undoing.why_no_completion(run, step) and not_begun(Purpose.COMPLETE),
-        "undo": not undoing.why_no_undo(run, step) and not_begun(Purpose.UNDO),
-        "accept": step.status == StepStatus.PARTIAL and not step.partial_accepted,
-        "retry": not retries.why_no_retry(run, step),
-        "withdraw": step.status in UNSENT,
-        "clear": step.remaining and not step.remaining_cleared and run.ended,
+    return {
+        remedy: _offer(remedy, "step", run.id, step.key)
+        for remedy in allowed.for_step(person, run, step)
+        if remedy != Remedy.IDENTIFY or _may_lack_identifiers(step)
     }
-    return {name: _offer(name, "step", run.id, step.key) for name, yes in allowed.items() if yes}
 
 
 def run_offers(person: Actor, run: Run) -> dict[str, Offer]:
-    if run.is_sample:
+    if run.is_sample or run.erased_at:
         return {}
-    out_of_budget = escalations.is_open(run, Kind.BUDGET)
-    can_roll_back = (
-        rollback.effects_to_undo(run) if run.ended else run.halted or not run.rolling_back
-    )
-    allowed = {
-        "resume": any(one.kind in RESUMABLE for one in run.open_escalations)
-        and person.can(Ability.OVERRULE if out_of_budget else Ability.DECIDE),
-        "compensate": person.can(Ability.REMEDY) and can_roll_back and not run.erased_at,
-        "mark-done": person.can(Ability.DECIDE) and not (run.ended or run.with_status(*IN_FLIGHT)),
+    possible = {
+        "resume": person.can(allowed.ability_to_resume(run)) and not allowed.why_not_resume(run),
+        "compensate": person.can(Ability.REMEDY) and rollback.would_change_something(run),
+        "mark-done": person.can(Ability.DECIDE) and not allowed.why_not_mark_done(run),
     }
-    return {name: _offer(name, "run", run.id) for name, yes in allowed.items() if yes}
+    return {name: _offer(name, "run", run.id) for name, yes in possible.items() if yes}
 
 
 def escalation_offers(person: Actor, run: Run, escalation: Escalation) -> list[Offer]:
@@ -116,7 +90,7 @@ def escalation_offers(person: Actor, run: Run, escalation: Escalation) -> list[O
 
 
 def _may_lack_identifiers(step: Step) -> bool:
-    if not (step.vouched and step.defined):
+    if not step.defined:
         return False
     return pinned_action(step).identifier_names is None or bool(missing_identifiers(step))
 

@@ -8,11 +8,12 @@ from django.urls import reverse
 from django.utils import timezone
 
 from approvals import models
-from approvals.saga.actors import Ability, Actor
-from approvals.saga.approving.voting import approvals_missing, deciding_holds, satisfies
+from approvals.saga import rights
+from approvals.saga.actors import Actor
+from approvals.saga.rights import approvals_missing, deciding_holds, possible_approvers
 from approvals.saga.state import Hold, Step
 from approvals.saga.vocabulary import UNSENT, HoldKind, ProbeKind
-from approvals.selectors.access.callers import deciders, possible_approvers
+from approvals.selectors.access.callers import deciders
 from approvals.selectors.runs.history import similar_steps
 from approvals.views.presenting.runs import ShownRun
 from approvals.views.presenting.steps import ShownStep
@@ -58,22 +59,17 @@ class Need:
 
 
 def rights_of(person: Actor, step: Step | models.Step, requested_by: str) -> Rights:
-    if not person.can(Ability.DECIDE):
-        return Rights(why_not="Only an operator or a manager can decide this.")
-    holds = deciding_holds(step.holds)
-    eligible = any(satisfies(person.groups, hold) for hold in holds)
-    edit = eligible and step.key_first_used_at is None
-    if person.is_named(requested_by):
-        return Rights(False, True, edit, "You requested this run, so someone else must approve.")
-    if not eligible:
-        groups = " or ".join(sorted({group for hold in holds for group in hold.groups}))
-        return Rights(why_not=f"Only members of {groups} can decide this.")
-    if any(vote.by == person.name for vote in step.votes):
-        return Rights(False, True, edit, "You have approved this. It waits for someone else.")
-    limits = [hold.fresh_sign_in for hold in step.holds if hold.fresh_sign_in]
-    since = person.signed_in_at
-    stale = any(since is None or timezone.now() - since > limit for limit in limits)
-    return Rights(True, True, edit, must_sign_in=stale)
+    refusal = rights.why_not_approve(person, step, requested_by)
+    why_not = refusal.message if refusal else ""
+    if not why_not and rights.has_voted(person, step.votes):
+        why_not = "You have approved this. It waits for someone else."
+    return Rights(
+        approve=not why_not,
+        reject=not rights.why_not_reject(person, step, requested_by),
+        edit=not rights.why_not_edit(person, step),
+        why_not=why_not,
+        must_sign_in=not why_not and bool(rights.why_sign_in_again(person, step, timezone.now())),
+    )
 
 
 def warning_for(hold: Hold) -> str:

@@ -9,8 +9,8 @@ from django.utils.safestring import SafeString
 
 from approvals import models
 from approvals.saga.actors import Actor
-from approvals.saga.approving.voting import APPROVE, approvals_missing, deciding_holds
-from approvals.saga.vocabulary import StepStatus
+from approvals.saga.rights import approvals_missing, deciding_holds
+from approvals.saga.vocabulary import APPROVE, StepStatus
 from approvals.selectors.privacy.masking import hider
 from approvals.templatetags.statuses import step_look
 from approvals.templatetags.text import marked

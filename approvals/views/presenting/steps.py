@@ -6,12 +6,11 @@ from typing import Any
 from django.urls import reverse
 
 from approvals.catalog import CatalogAction
-from approvals.saga.approving.voting import APPROVE, EDIT
 from approvals.saga.readings import Finding
 from approvals.saga.state import Step, scope_of
 from approvals.saga.steps import step_id
 from approvals.saga.values import Json, JsonObject, canonical, leaves
-from approvals.saga.vocabulary import Purpose, StepStatus
+from approvals.saga.vocabulary import APPROVE, EDIT, Purpose, StepStatus
 from approvals.selectors.catalogs import pinned_action
 from approvals.selectors.privacy.masking import step_as_seen_by
 from approvals.services.runs.previews import request_of

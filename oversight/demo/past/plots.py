@@ -9,7 +9,7 @@ from approvals.saga.intake.planning import RunRequest
 from approvals.saga.readings import Reading, Verdict
 from approvals.saga.remedies import resolving, rollback
 from approvals.saga.steps import StepRequest
-from approvals.saga.vocabulary import StepStatus
+from approvals.saga.vocabulary import APPROVE, REJECT, StepStatus
 from oversight.demo import cast
 from oversight.demo.past.rehearsal import MAX_MOVES, QuietWorld, Rehearsal
 
@@ -89,9 +89,7 @@ def _play_out(play: Rehearsal, dice: Random) -> Rehearsal:
             voted = {vote.by for vote in step.votes}
             people = [one for one in (OPERATOR, OPERATOR, MANAGER) if one.name not in voted]
             chance, why = REJECTIONS.get(step.action, (0, ""))
-            decision, note = (
-                (voting.REJECT, why) if dice.random() < chance else (voting.APPROVE, "")
-            )
+            decision, note = (REJECT, why) if dice.random() < chance else (APPROVE, "")
             voting.decide(run, world, dice.choice(people), step, decision, step.revision, note)
         elif unknown := run.with_status(StepStatus.UNKNOWN):
             note = "It is on the bank statement."
