@@ -69,7 +69,7 @@ def list_runs(
     """Newest first."""
     found = lists.runs(request.auth, **dict(filters))
     page = paginate(found, lists.RUN_ORDER, paging.cursor, paging.limit)
-    whole = whole_runs(row.id for row in page.items)
+    whole = whole_runs(request.auth, [row.id for row in page.items])
     runs = [whole[row.id] for row in page.items]
     return reply(Listing(items=presenting.runs_out(runs, request.auth), next=page.next))
 
@@ -90,7 +90,9 @@ def list_run_events(
     request: Request, run_id: str, kind: str = "", cursor: str = "", limit: Limit = MAX_PER_PAGE
 ) -> HttpResponse:
     """Oldest first."""
-    found = lists.events(request.auth, run_id=states.existing_run_id(run_id), kind=kind)
+    found = lists.events(
+        request.auth, run_id=states.existing_run_id(request.auth, run_id), kind=kind
+    )
     page = paginate(found, lists.RUN_EVENT_ORDER, cursor, limit)
     items = presenting.events_out(page.items, request.auth)
     return reply(Listing(items=items, next=page.next))

@@ -10,6 +10,8 @@ from approvals.saga.terms import Action, RuleMatch, Task, Terms
 from approvals.saga.values import JsonObject
 from approvals.saga.vocabulary import Blocker
 
+MAX_DUPLICATES_NAMED = 10
+
 
 @dataclass(frozen=True)
 class Definition:
@@ -67,7 +69,11 @@ class World(Protocol):
         """This agent's use of this action in other runs: sent, or cleared before this step."""
 
     def duplicates_elsewhere(self, run: Run, step: Step, window: timedelta) -> Sequence[Duplicate]:
-        """Other runs' steps with this intent that may have an effect, or that a person rejected."""
+        """Other runs' steps with this intent, newest first.
+
+        Those that stand, or that a person rejected, count within the window. Doubt counts until
+        somebody has cleared it.
+        """
 
     def unusual_volume(self, run: Run, step: Step) -> str:
         """Why automatic approval is suspended for the step's agent, if it is."""

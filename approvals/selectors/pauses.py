@@ -3,12 +3,14 @@
 from django.db.models import Count
 
 from approvals import models
+from approvals.saga.actors import Actor
 from approvals.saga.vocabulary import Blocker
 from approvals.selectors.gate.other_runs import active_pauses
+from approvals.selectors.visibility import visible_to
 
 
-def pauses_with_steps_held() -> list[tuple[models.Pause, int]]:
-    blocked = models.Step.objects.filter(blocker__in=[Blocker.PAUSE, Blocker.CONNECTION])
+def pauses_with_steps_held(actor: Actor) -> list[tuple[models.Pause, int]]:
+    blocked = visible_to(actor).steps.filter(blocker__in=[Blocker.PAUSE, Blocker.CONNECTION])
     counts = list(blocked.values_list("agent", "action", "connection").annotate(Count("id")))
     return [
         (pause, sum(row[3] for row in counts if pause.covers(*row[:3])))

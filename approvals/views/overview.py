@@ -52,7 +52,7 @@ OUTCOME_WORDS = {
 @page
 def overview(request: HttpRequest, person: Actor) -> HttpResponseBase:
     def answer() -> HttpResponse:
-        halted, overdue = lists.escalations(person), longest_overdue()
+        halted, overdue = lists.escalations(person), longest_overdue(person)
         context = {
             "escalations": capped(halted, lists.ESCALATION_ORDER),
             "oldest": halted.order_by(*lists.ESCALATION_ORDER).first(),
@@ -61,16 +61,17 @@ def overview(request: HttpRequest, person: Actor) -> HttpResponseBase:
             "workers": live_workers(),
             "behind": overdue if overdue > BEHIND_AFTER else None,
         }
-        return render(request, "overview/summary.html", context | _period(request))
+        return render(request, "overview/summary.html", context | _period(request, person))
 
-    return unless_unchanged(request, answer, figures.counted_through())
+    return unless_unchanged(request, person, answer, figures.counted_through())
 
 
 @page
 def breaks(request: HttpRequest, person: Actor) -> HttpResponseBase:
     return unless_unchanged(
         request,
-        lambda: render(request, "overview/breaks.html", _period(request)),
+        person,
+        lambda: render(request, "overview/breaks.html", _period(request, person)),
         figures.counted_through(),
     )
 
@@ -78,14 +79,14 @@ def breaks(request: HttpRequest, person: Actor) -> HttpResponseBase:
 @page
 def items(request: HttpRequest, person: Actor, figure: str) -> HttpResponseBase:
     part = SliceForm(request.GET).slice_of(figure)
-    counted = figures.items_of(part)
+    counted = figures.items_of(person, part)
     if wants_csv(request):
         return csv_of(
             request, figure, counted, figures.COUNTED_ORDER, lambda rows: _cells(person, rows)
         )
     found = paginate(counted, figures.COUNTED_ORDER, request.GET.get("cursor"))
     hide = hiders(person, (one.run_id for one in found.items))
-    count, money = figures.size_of(part)
+    count, money = figures.size_of(person, part)
     outcome = OUTCOME_WORDS.get(part.outcome or "", part.outcome)
     name = "Sample data" if (part.figure, part.name) == (Figure.ENDED, SAMPLE) else part.name
     context = {
@@ -107,11 +108,11 @@ def items(request: HttpRequest, person: Actor, figure: str) -> HttpResponseBase:
     return render(request, "overview/items.html", context)
 
 
-def _period(request: HttpRequest) -> dict[str, Any]:
+def _period(request: HttpRequest, person: Actor) -> dict[str, Any]:
     days = next((one for one in PERIODS if str(one) == request.GET.get("days")), USUAL_PERIOD)
     now, complete_at = timezone.now(), figures.complete_at()
     return {
-        "report": Report(now.date() - timedelta(days=days - 1), now.date()),
+        "report": Report(person, now.date() - timedelta(days=days - 1), now.date()),
         "days": days,
         "periods": PERIODS,
         "complete_at": complete_at,

@@ -21,7 +21,11 @@ def pauses(request: HttpRequest, person: Actor) -> HttpResponse:
         said = f"Paused {pause.subject}." if is_new else f"Already paused: {pause.subject}."
         messages.success(request, said)
         return redirect("pauses")
-    context = {"form": form, "active": pauses_with_steps_held(), "lifted": lately_lifted_pauses()}
+    context = {
+        "form": form,
+        "active": pauses_with_steps_held(person),
+        "lifted": lately_lifted_pauses(),
+    }
     return render(request, "pauses/list.html", context, status=422 if posted else 200)
 
 

@@ -26,7 +26,7 @@ def run_list(request: HttpRequest, person: Actor) -> HttpResponseBase:
     if wants_csv(request):
         return csv_of(request, "runs", runs, lists.RUN_ORDER, lambda rows: [*map(run_cells, rows)])
     found = paginate(runs, lists.RUN_ORDER, request.GET.get("cursor"))
-    counts = step_counts(run.id for run in found.items)
+    counts = step_counts(person, [run.id for run in found.items])
     rows = [(run, counts.get(run.id)) for run in found.items]
     return render(request, "runs/list.html", {"filters": filters, "page": found, "rows": rows})
 
@@ -36,7 +36,7 @@ def run_page(request: HttpRequest, person: Actor, run_id: str) -> HttpResponseBa
     if is_poll(request):
         versions = run_versions([str(parse_id(run_id, "run"))]).values()
         if request.GET.get("version", "") in map(str, versions):
-            return unless_unchanged(request, lambda: render(request, "shell/pulse.html"))
+            return unless_unchanged(request, person, lambda: render(request, "shell/pulse.html"))
     state, version = read_run(run_id, person)
     run = ShownRun(state, person)
     context = {"run": run, "version": version, "draft": take_draft(request, f"{run.url}/notes")}

@@ -43,24 +43,24 @@ def search(request: HttpRequest, person: Actor) -> HttpResponse:
         found = paginate(runs, lists.RUN_ORDER, request.GET.get("cursor"), RUNS_PER_PAGE)
         if found.items:
             shown = _shown(person, found.items)
-            context |= {"page": found, "runs": shown, "entries": _timeline(shown, q)}
+            context |= {"page": found, "runs": shown, "entries": _timeline(person, shown, q)}
             context |= {"in_part": not whole_words, "most_steps": MAX_STEPS_PER_RUN}
             break
     return render(request, "search/page.html", context)
 
 
 def _shown(person: Actor, rows: list[models.Run]) -> list[ShownRun]:
-    states = whole_runs(row.id for row in rows)
+    states = whole_runs(person, [row.id for row in rows])
     runs = [ShownRun(states[row.id], person) for row in rows]
     # The timeline lists attempts only where there were several.
     resent = [run.id for run in states.values() if any(s.sends > 1 for s in run.steps.values())]
-    attempts = history.attempts_by_step(*resent)
+    attempts = history.attempts_by_step(person, *resent)
     for run in runs:
         run.attempts = attempts
     return runs
 
 
-def _timeline(runs: list[ShownRun], q: str) -> list[Entry]:
+def _timeline(person: Actor, runs: list[ShownRun], q: str) -> list[Entry]:
     by_id, entries = {run.state.id: run for run in runs}, []
     for run in runs:
         latest = run.state.created_at
@@ -70,7 +70,7 @@ def _timeline(runs: list[ShownRun], q: str) -> list[Entry]:
             state = step.state
             latest = state.sent_at or state.requested_at or max(latest, state.created_at)
             entries.append(Entry(latest, run, step))
-    for event in history.notes_on(by_id):
+    for event in history.notes_on(person, by_id):
         run = by_id[event.run_id] if event.run_id else runs[0]
         note = {"by": event.actor, "text": run.hide((event.payload or {}).get("note", "Erased."))}
         entries.append(Entry(event.at, run, note=note))

@@ -10,5 +10,5 @@ from approvals.views.frame.pages import page
 
 @page
 def start(request: HttpRequest, person: Actor) -> HttpResponse:
-    context = {"setup": setup(), "site": request.build_absolute_uri("/").rstrip("/")}
+    context = {"setup": setup(person), "site": request.build_absolute_uri("/").rstrip("/")}
     return render(request, "start.html", context)

@@ -22,6 +22,7 @@ CUTS = {
     "saga.calls.evidence.MAX_GAP",
     "saga.calls.evidence.MAX_WATCH",
     "saga.messages.MAX_QUOTE_CHARS",
+    "saga.world.MAX_DUPLICATES_NAMED",
     "services.access.links.MAX_ACCOUNTS_PER_ADDRESS",
     "services.notifying.deliveries.MAX_IN_A_DIGEST",
     "services.notifying.deliveries.MAX_TRIES",

@@ -62,6 +62,10 @@ class Judge:
         elif step.purpose == "undo":
             forward = [one for one in run.with_status(*IN_FLIGHT) if one.purpose != "undo"]
             require(not forward, "No undo starts beside a forward step", step)
+        if step.purpose == "complete":
+            undo = run.find(f"undo:{step.target}")
+            clear = undo is None or undo.status in NO_EFFECT
+            require(clear, "A step is completed or undone, not both", step, undo)
         undone = {effect.args["order"] for effect in self.provider.books}
         for effect in self.provider.books:
             same = (effect.action, effect.args["order"]) == (step.action, step.args["order"])
@@ -111,6 +115,15 @@ class Judge:
             kept = step.status == "succeeded" and (step.target or not run.rolling_back)
             require(kept or step.status == "compensated" or step.remaining, "No orphans", step, run)
             require(run.status != "cancelled", "A cancelled run had no effect", step, run)
+        if step.purpose == "undo" and step.live and not run.rolling_back:
+            completion = run.find(f"complete:{step.target}")
+            clear = completion is None or not completion.live or completion.unconfirmed
+            require(clear, "A step is completed or undone, not both", step, completion)
+        if step.purpose == "complete" and standing and run.ended:
+            target = run.steps[step.target]
+            is_left = (target.status, target.status_before_undo) == ("compensated", "partial")
+            listed = step.remaining or step.status == "compensated"
+            require(listed or not is_left or self.overruled[run.id, step.key], "No orphans", step)
         # What the tables' constraints would refuse.
         require((step.status in SETTLED) == (step.settled_at is not None), "Settled has time", step)
         require(not step.sending or step.status == "running", "Only running steps send", step)

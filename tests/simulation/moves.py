@@ -50,6 +50,7 @@ class Simulation:
         self.moves = [
             *[self.start_run, self.add_step, self.add_step, self.agent_acts, self.switch],
             *[self.person_remedies, self.person_steers, self.provider_changes, self.deliver] * 2,
+            *[self.person_mends_a_part] * 2,
             *[self.time_passes, self.person_decides, self.person_follows_up] * 4,
             *[self.worker_looks, self.worker_goes_on, self.workers_catch_up] * 5,
         ]
@@ -112,6 +113,18 @@ class Simulation:
                 [undoing.undo, undoing.complete, undoing.cancel, resolving.check, retries.retry]
             )
             remedy(run, self.world, PEOPLE[0], self._any_step(run), "Note.")
+
+    def person_mends_a_part(self):
+        """They change their mind between completing and undoing, and retry whichever failed."""
+        with self._any_run("partial") as run:
+            step = self._any_step(run, "partial")
+            purpose, ask = self.dice.choice(
+                [("undo", undoing.undo), ("complete", undoing.complete)]
+            )
+            if earlier := run.find(f"{purpose}:{step.key}"):
+                retries.retry(run, self.world, PEOPLE[0], earlier, "")
+            else:
+                ask(run, self.world, PEOPLE[0], step, "")
 
     def person_steers(self):
         with self._any_run() as run:

@@ -1,7 +1,13 @@
-"""Seeded simulations over the real saga. Set SIMULATIONS for a longer search."""
+"""Seeded simulations over the real saga. Set SIMULATIONS for a longer search.
 
+`seeds.json` holds a seed that catches each deliberate mistake. After a change to the moves,
+`WRITE_SNAPSHOTS=1` searches for new ones.
+"""
+
+import json
 import os
 from dataclasses import replace
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -13,11 +19,13 @@ from approvals.saga.approving import assessing, gate
 from approvals.saga.calls import attempts, settling
 from approvals.saga.flow import done, ending, sequencing, timers
 from approvals.saga.readings import Finding, Verdict
+from approvals.saga.remedies import allowed
 from tests.simulation.judge import Broken
 from tests.simulation.moves import Simulation
 
 SIMULATIONS = int(os.environ.get("SIMULATIONS", "150"))
 MOVES = 200
+SEEDS = Path(__file__).with_name("seeds.json")
 
 
 def moves(seed, count=MOVES):
@@ -68,6 +76,18 @@ def forgets_identifiers(step, reading, **options):
     step.identifiers = reading.identifiers
 
 
+def retries_whatever_failed(run, step, why=allowed._why_no_retry):
+    is_open = step.target and run.steps[step.target].status == "partial" and step.status == "failed"
+    return "" if is_open else why(run, step)
+
+
+def broken_by(seed):
+    try:
+        Simulation().play(moves(seed))
+    except Broken as broken:
+        return broken.args[0]
+
+
 @pytest.mark.parametrize(
     ("owner", "name", "mistake", "promise"),
     [
@@ -83,17 +103,20 @@ def forgets_identifiers(step, reading, **options):
         (state.Run, "record", records_no_settling, "All is on record"),
         (sequencing.StartConditions, "may_start", lambda *_: True, "A halt blocks first attempts"),
         (timers, "_deadlines", lambda *_: [], "No run is stuck unseen"),
+        (
+            allowed,
+            "_why_no_retry",
+            retries_whatever_failed,
+            "A step is completed or undone, not both",
+        ),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_a_rule_that_is_broken_on_purpose_is_caught(monkeypatch, owner, name, mistake, promise):
     monkeypatch.setattr(owner, name, mistake)
-    caught = set()
-    for seed in range(1000):
-        try:
-            Simulation().play(moves(seed))
-        except Broken as broken:
-            caught.add(broken.args[0])
-        if promise in caught:
-            break
-    assert promise in caught
+    seeds, label = json.loads(SEEDS.read_text()), f"{name}: {promise}"
+    if os.environ.get("WRITE_SNAPSHOTS"):
+        tried = [seeds.get(label, 0), *range(20_000)]
+        seeds[label] = next(seed for seed in tried if broken_by(seed) == promise)
+        SEEDS.write_text(json.dumps(seeds, indent=2, sort_keys=True) + "\n")
+    assert broken_by(seeds[label]) == promise

@@ -4,6 +4,7 @@ from contextlib import contextmanager
 from copy import copy
 from datetime import UTC, datetime, timedelta
 
+from approvals.saga.approving.facts import COUNTED_ONCE_SENT
 from approvals.saga.errors import Refusal
 from approvals.saga.flow import progress, timers
 from approvals.saga.journal import Journal
@@ -11,7 +12,7 @@ from approvals.saga.state import Step
 from approvals.saga.step_index import Steps
 from approvals.saga.terms import STEPS_VERIFIED, RuleMatch, Task
 from approvals.saga.vocabulary import POSSIBLE, STANDING, Blocker
-from approvals.saga.world import Definition, Duplicate, Obstacle
+from approvals.saga.world import MAX_DUPLICATES_NAMED, Definition, Duplicate, Obstacle, Totals
 from tests.simulation.provider import ACTIONS
 
 TASKS = {"steps_verified": STEPS_VERIFIED, "checked": Task("checked", {"done": timedelta(0)})}
@@ -26,6 +27,7 @@ class MemoryWorld:
         self.runs = {}
         self.paused = False
         self.denied = ""
+        self.attempts = []  # each as its action and its time
         self._judge = judge
 
     @contextmanager
@@ -49,6 +51,8 @@ class MemoryWorld:
 
     def commit(self, before, run):
         self.runs[run.id] = run
+        for start in run.journal.attempts_started:
+            self.attempts.append((run.steps[start.step].action, self.now))
         self._judge.review(self, before, run)
 
     def current_action(self, name, agent):
@@ -72,20 +76,39 @@ class MemoryWorld:
             matches.append(RuleMatch("large", "ask", count=2, expires=timedelta(hours=4)))
         return matches
 
-    def duplicates_elsewhere(self, run, step, window):
+    def recent_elsewhere(self, run, step, period):
         def counts(other):
-            stands = other.status in STANDING or (other.status, other.rejected_by) == (
-                "rejected",
-                "person",
-            )
-            in_doubt = other.status in POSSIBLE or other.unconfirmed
-            return in_doubt or (stands and other.settled_at > self.now - window)
+            if other.status == "ready":
+                return step.ready_at is None or other.ready_at < step.ready_at
+            sent = other.sent_at is not None and other.sent_at > self.now - period
+            return sent and other.status in COUNTED_ONCE_SENT
 
+        used = [
+            other
+            for _, other in self._elsewhere(run)
+            if (other.agent_id, other.action) == (step.agent_id, step.action) and counts(other)
+        ]
+        return Totals(
+            len(used), sum(one.amount or 0 for one in used if one.currency == step.currency)
+        )
+
+    def duplicates_elsewhere(self, run, step, window):
+        def is_recent(moment):
+            return moment is not None and moment > self.now - window
+
+        def counts(other):
+            if other.status in POSSIBLE or other.unconfirmed:
+                return not other.remaining_cleared or is_recent(other.sent_at)
+            refused = (other.status, other.rejected_by) == ("rejected", "person")
+            return (other.status in STANDING or refused) and is_recent(other.settled_at)
+
+        found = [pair for pair in self._elsewhere(run) if pair[1].intent == step.intent]
+        found.sort(key=lambda pair: pair[1].created_at, reverse=True)
         return [
             Duplicate(str(other_run.id), other_run.title, other.key, other.status)
-            for other_run, other in self._elsewhere(run)
-            if other.intent == step.intent and counts(other)
-        ]
+            for other_run, other in found
+            if counts(other)
+        ][:MAX_DUPLICATES_NAMED]
 
     def unusual_volume(self, run, step):
         return ""
@@ -97,8 +120,14 @@ class MemoryWorld:
         later = self.now + timedelta(hours=6)
         if self.paused:
             return Obstacle(Blocker.PAUSE, "Paused.", later)
-        if any(other.holds_lock and other.lock == step.lock for _, other in self._elsewhere(run)):
+        held = (other.lock for _, other in self._elsewhere(run) if other.holds_lock)
+        if not step.holds_lock and step.lock in held:
             return Obstacle(Blocker.LOCK, "Locked.", later)
+        if terms.rate_limit:
+            count, per = terms.rate_limit
+            used = [at for name, at in self.attempts if name == step.action and at > self.now - per]
+            if len(used) >= count:
+                return Obstacle(Blocker.RATE_LIMIT, "Used up.", used[-count] + per)
         return None
 
     def _elsewhere(self, run):

@@ -12,6 +12,7 @@ from approvals.saga.money import decimal_text
 from approvals.saga.values import canonical
 from approvals.selectors.audit.log import Entry, Search, entries, events
 from approvals.selectors.spreadsheets import BYTE_ORDER_MARK, csv_lines
+from approvals.selectors.visibility import visible_to
 
 MEDIA_TYPES = {"csv": "text/csv; charset=utf-8", "jsonl": "application/jsonl; charset=utf-8"}
 BATCH = 200
@@ -23,13 +24,16 @@ COLUMNS = (
 
 def export(person: Actor, search: Search, form: str) -> Iterator[tuple[str, int]]:
     """Pieces of text, oldest event first, each with how many events it holds."""
-    newest = models.Event.objects.aggregate(id=Max("id"))["id"] or 0
+    newest = visible_to(person).rows(models.Event).aggregate(id=Max("id"))["id"] or 0
     found, after = events(person, search).filter(id__lte=newest).order_by("id"), 0
     if form == "csv":
         yield BYTE_ORDER_MARK + csv_lines([COLUMNS]), 0
     while batch := list(found.filter(id__gt=after)[:BATCH]):
         shown, after = entries(person, batch), batch[-1].id
-        yield csv_lines(map(_row, shown)) if form == "csv" else _json_lines(shown), len(batch)
+        yield (
+            csv_lines(map(_row, shown)) if form == "csv" else _json_lines(person, shown),
+            len(batch),
+        )
 
 
 def _row(entry: Entry) -> list[object]:
@@ -46,8 +50,8 @@ def _row(entry: Entry) -> list[object]:
     ]
 
 
-def _json_lines(shown: Sequence[Entry]) -> str:
-    before = _previous_hashes([entry.event.id for entry in shown])
+def _json_lines(person: Actor, shown: Sequence[Entry]) -> str:
+    before = _previous_hashes(person, [entry.event.id for entry in shown])
     return "".join(json.dumps(_line(entry, before[entry.event.id])) + "\n" for entry in shown)
 
 
@@ -80,13 +84,13 @@ def _line(entry: Entry, previous_hash: str) -> dict[str, object]:
     }
 
 
-def _previous_hashes(ids: Sequence[int]) -> dict[int, str]:
+def _previous_hashes(person: Actor, ids: Sequence[int]) -> dict[int, str]:
     """So that each line can be checked, even where a filter has left out the one before it."""
 
     def hash_in(chain: QuerySet[models.Event]) -> Subquery:
         return Subquery(chain.filter(sequence=OuterRef("sequence") - 1).values("hash"))
 
-    every = models.Event.objects.all()
+    every = visible_to(person).rows(models.Event)
     rows = every.filter(id__in=ids).values_list(
         "id", "run", hash_in(every.filter(run=OuterRef("run"))), hash_in(every.filter(run=None))
     )

@@ -16,6 +16,7 @@ from approvals.saga.vocabulary import APPROVE, STANDING, Notice, Purpose, StepSt
 from approvals.selectors.privacy.masking import hiders
 from approvals.selectors.runs import lists
 from approvals.selectors.runs.queues import within_amounts
+from approvals.selectors.visibility import visible_to
 
 # An erased event no longer says how its step settled, but the step does.
 TOOK_EFFECT = Q(kind=Notice.STEP_SETTLED) & (
@@ -97,10 +98,10 @@ def events(person: Actor, search: Search) -> QuerySet[models.Event]:
             named |= Q(step__votes__contains=[{"by": search.actor, "decision": APPROVE}])
         found = found.filter(named)
     if search.action or search.currency or search.over is not None:
-        found = found.filter(step__in=_steps(search))
+        found = found.filter(step__in=_steps(person, search))
     own = [field.name for field in models.Event._meta.fields]
     shown = [f"step__{name}" for name in STEP_COLUMNS]
-    undone = _undone_by("step__")
+    undone = _undone_by(person, "step__")
     found = found.annotate(
         undone_amount=Subquery(undone.values("amount")),
         undone_currency=Subquery(undone.values("currency")),
@@ -129,12 +130,12 @@ def entries(person: Actor, found: Sequence[models.Event]) -> list[Entry]:
     ]
 
 
-def _steps(search: Search) -> QuerySet[models.Step]:
+def _steps(person: Actor, search: Search) -> QuerySet[models.Step]:
     """A refund that names only its charge counts with that charge's amount."""
-    steps = models.Step.objects.filter(action__icontains=search.action)
+    steps = visible_to(person).steps.filter(action__icontains=search.action)
     if not search.currency and search.over is None:
         return steps
-    undoing = steps.filter(Exists(_for_amount(_undone_by(""), search)), amount=None)
+    undoing = steps.filter(Exists(_for_amount(_undone_by(person, ""), search)), amount=None)
     return _for_amount(steps, search) | undoing
 
 
@@ -145,7 +146,9 @@ def _for_amount(steps: QuerySet[models.Step], search: Search) -> QuerySet[models
     return within_amounts(steps, least, None)
 
 
-def _undone_by(path: str) -> QuerySet[models.Step]:
+def _undone_by(person: Actor, path: str) -> QuerySet[models.Step]:
     """The step that the outer query's step undoes."""
     is_undo: Exact[str] = Exact(OuterRef(f"{path}purpose"), Purpose.UNDO)
-    return models.Step.objects.filter(is_undo, run=OuterRef("run"), key=OuterRef(f"{path}target"))
+    return visible_to(person).steps.filter(
+        is_undo, run=OuterRef("run"), key=OuterRef(f"{path}target")
+    )

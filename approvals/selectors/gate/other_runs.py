@@ -10,9 +10,9 @@ from approvals.models.sql import query
 from approvals.saga.approving.facts import COUNTED_ONCE_SENT
 from approvals.saga.state import Step
 from approvals.saga.vocabulary import StepStatus
-from approvals.saga.world import Duplicate, Totals
+from approvals.saga.world import MAX_DUPLICATES_NAMED, Duplicate, Totals
 
-DUPLICATES = """
+DUPLICATES = f"""
     SELECT run_id, (SELECT title FROM approvals_run WHERE id = run_id), key, status
     FROM approvals_step
     WHERE intent = %(intent)s AND run_id <> %(run)s AND CASE
@@ -22,7 +22,7 @@ DUPLICATES = """
         WHEN status IN ('succeeded', 'partial') OR (status, rejected_by) = ('rejected', 'person')
             THEN settled_at > %(since)s
     END
-    ORDER BY created_at DESC LIMIT 10
+    ORDER BY created_at DESC LIMIT {MAX_DUPLICATES_NAMED}
 """
 
 

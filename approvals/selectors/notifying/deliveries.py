@@ -17,6 +17,7 @@ from approvals.saga.values import JsonObject
 from approvals.saga.vocabulary import Notice, StepStatus
 from approvals.selectors.catalogs import catalog_at, current_version
 from approvals.selectors.paging import Page, paginate
+from approvals.selectors.visibility import visible_to
 
 Status = models.Delivery.Status
 
@@ -117,8 +118,7 @@ def channels() -> list[Channel]:
 def delivery_log(
     person: Actor, *, channel: str = "", statuses: tuple[str, ...] = (), cursor: str | None = None
 ) -> Page[models.Delivery]:
-    person.require(Ability.READ)
-    rows = models.Delivery.objects.all()
+    rows = visible_to(person).rows(models.Delivery)
     if channel:
         rows = rows.filter(channel=channel)
     if statuses:

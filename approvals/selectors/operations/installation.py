@@ -8,22 +8,24 @@ from django.utils import timezone
 
 from approvals import models
 from approvals.models.sql import query
-from approvals.saga.actors import Ability
+from approvals.saga.actors import Ability, Actor
 from approvals.selectors.catalogs import current_version
 from approvals.selectors.counts import Capped
 from approvals.selectors.operations.due import SILENT_WORKER_IS_GONE_AFTER, live_workers
 from approvals.selectors.runs.snapshots import HAS_PAUSES
+from approvals.selectors.visibility import visible_to
 
 LATEST_EVENTS = 500
 GLANCE = f"""
-    SELECT EXISTS(SELECT FROM approvals_run),
+    SELECT EXISTS(SELECT FROM approvals_run WHERE {{run}}),
         EXISTS(SELECT FROM approvals_workerheartbeat WHERE seen_at > %(since)s),
         {HAS_PAUSES},
         (SELECT count(*) FROM (
-            SELECT FROM approvals_escalation WHERE closed_at IS NULL
+            SELECT FROM approvals_escalation WHERE closed_at IS NULL AND {{of_run}}
             ORDER BY opened_at, id LIMIT %(most)s) AS open),
         (SELECT count(*) FROM (
-            SELECT FROM approvals_step WHERE NOT remaining = '' AND NOT remaining_cleared
+            SELECT FROM approvals_step
+            WHERE NOT remaining = '' AND NOT remaining_cleared AND {{of_run}}
             ORDER BY created_at LIMIT %(most)s) AS left_over)
 """
 
@@ -48,20 +50,22 @@ class Setup:
     first_run: models.Run | None
 
 
-def setup() -> Setup:
+def setup(actor: Actor) -> Setup:
     agents = models.Agent.objects.filter(is_active=True).order_by("created_at")
     return Setup(
         has_worker=bool(live_workers()),
         catalog_version=current_version(),
         agent=agents.values_list("name", flat=True).first(),
         has_approver=bool(people_able_to(Ability.DECIDE)),
-        first_run=models.Run.objects.order_by("created_at").first(),
+        first_run=visible_to(actor).runs.order_by("created_at").first(),
     )
 
 
-def glance(most_counted: int) -> Glance:
+def glance(actor: Actor, most_counted: int) -> Glance:
     values = {"most": most_counted + 1, "since": timezone.now() - SILENT_WORKER_IS_GONE_AFTER}
-    ((has_runs, has_worker, has_pauses, *counts),) = query(GLANCE, values)
+    visible = visible_to(actor)
+    statement = GLANCE.format(run=visible.sql("id"), of_run=visible.sql("run_id"))
+    ((has_runs, has_worker, has_pauses, *counts),) = query(statement, values)
     escalations, left_over = (Capped(count, most_counted) for count in counts)
     return Glance(has_runs, has_worker, has_pauses, escalations, left_over)
 
@@ -75,18 +79,19 @@ def people_able_to(ability: Ability) -> list[str]:
     return [one.username for one in people if one.as_actor().can(ability)]
 
 
-def longest_overdue() -> timedelta:
+def longest_overdue(actor: Actor) -> timedelta:
     """How far the workers are behind."""
     now = timezone.now()
     return now - (
-        models.Run.objects.filter(due_at__lt=now).aggregate(at=Min("due_at"))["at"] or now
+        visible_to(actor).runs.filter(due_at__lt=now).aggregate(at=Min("due_at"))["at"] or now
     )
 
 
-def record_mark() -> str:
+def record_mark(actor: Actor) -> str:
     """Changes with every event, also with one that commits after a later one."""
-    latest = models.Event.objects.aggregate(latest=Max("id"))["latest"] or 0
-    return f"{latest}.{models.Event.objects.filter(id__gt=latest - LATEST_EVENTS).count()}"
+    events = visible_to(actor).rows(models.Event)
+    latest = events.aggregate(latest=Max("id"))["latest"] or 0
+    return f"{latest}.{events.filter(id__gt=latest - LATEST_EVENTS).count()}"
 
 
 def catalog_versions(most: int) -> list[models.CatalogVersion]:

@@ -10,6 +10,8 @@ from django.db.models import Q, QuerySet, Sum
 
 from approvals import models
 from approvals.models.figures import Figure
+from approvals.saga.actors import Actor
+from approvals.selectors.visibility import visible_to
 
 COUNTED_ORDER = ("-at", "-id")
 
@@ -73,13 +75,14 @@ class Totals:
         return sorted(counts, key=lambda value: (-counts[value], value))
 
 
-def totals_between(since: date, until: date) -> dict[str, Totals]:
+def totals_between(actor: Actor, since: date, until: date) -> dict[str, Totals]:
     """By figure. What is still open is counted however old it is."""
     slices = {figure: Slice(figure, since, until) for figure in Figure.values}
     slices[Figure.OPEN] = Slice(Figure.OPEN)
     dated = Q(figure__in=Figure.values, day__range=(since, until))
     rows = (
-        models.Tally.objects.filter(dated | Q(figure=Figure.OPEN))
+        visible_to(actor)
+        .tallies.filter(dated | Q(figure=Figure.OPEN))
         .values_list("figure", "name", "outcome", "currency")
         .annotate(Sum("count"), Sum("amount"))
     )
@@ -89,21 +92,21 @@ def totals_between(since: date, until: date) -> dict[str, Totals]:
     return {figure: Totals(whole, sums[figure]) for figure, whole in slices.items()}
 
 
-def counts_by_day(part: Slice) -> Counter[tuple[date, str]]:
+def counts_by_day(actor: Actor, part: Slice) -> Counter[tuple[date, str]]:
     """By day and outcome."""
-    rows = _tallies(part).values_list("day", "outcome").annotate(Sum("count"))
+    rows = _tallies(actor, part).values_list("day", "outcome").annotate(Sum("count"))
     return Counter({(day, outcome): count for day, outcome, count in rows})
 
 
-def size_of(part: Slice) -> tuple[int, dict[str, int]]:
+def size_of(actor: Actor, part: Slice) -> tuple[int, dict[str, int]]:
     """How many items, and their money by currency."""
-    rows = _tallies(part).values_list("currency").annotate(Sum("count"), Sum("amount"))
+    rows = _tallies(actor, part).values_list("currency").annotate(Sum("count"), Sum("amount"))
     money = {currency: int(amount) for currency, _, amount in rows if currency}
     return sum(count for _, count, _ in rows), money
 
 
-def items_of(part: Slice) -> QuerySet[models.Counted]:
-    items = models.Counted.objects.filter(**part.labels)
+def items_of(actor: Actor, part: Slice) -> QuerySet[models.Counted]:
+    items = visible_to(actor).rows(models.Counted).filter(**part.labels)
     if part.since:
         items = items.filter(at__gte=datetime.combine(part.since, time.min, UTC))
     if part.until:
@@ -121,6 +124,6 @@ def counted_through() -> int:
     return models.TallyCursor.objects.values_list("event_id", flat=True).first() or 0
 
 
-def _tallies(part: Slice) -> QuerySet[models.Tally]:
+def _tallies(actor: Actor, part: Slice) -> QuerySet[models.Tally]:
     days = (part.since or date.min, part.until or date.max)
-    return models.Tally.objects.filter(day__range=days, **part.labels)
+    return visible_to(actor).tallies.filter(day__range=days, **part.labels)

@@ -3,29 +3,33 @@
 from approvals.models.sql import query
 from approvals.saga.actors import Ability, Actor
 from approvals.saga.values import JsonObject
+from approvals.selectors.visibility import visible_to
 
 # One prepared statement, since programs poll it. Its time grows with the number of runs.
 SUMMARY = """
 WITH waiting AS (
     SELECT currency, count(*), sum(amount)
-    FROM approvals_step WHERE status = 'needs_approval' GROUP BY currency
+    FROM approvals_step WHERE status = 'needs_approval' AND {of_run} GROUP BY currency
 ), remaining AS (
     SELECT currency, count(*), sum(amount) FILTER (WHERE status = 'unknown')
-    FROM approvals_step WHERE remaining <> '' AND NOT remaining_cleared GROUP BY currency
+    FROM approvals_step WHERE remaining <> '' AND NOT remaining_cleared AND {of_run}
+    GROUP BY currency
 ), runs AS (
-    SELECT status, count(*) FROM approvals_run GROUP BY status
+    SELECT status, count(*) FROM approvals_run WHERE {run} GROUP BY status
 )
 SELECT json_build_object(
     'approvals', (SELECT coalesce(sum(count), 0) FROM waiting),
-    'escalations', (SELECT count(*) FROM approvals_escalation WHERE closed_at IS NULL),
+    'escalations', (
+        SELECT count(*) FROM approvals_escalation WHERE closed_at IS NULL AND {of_run}
+    ),
     'remaining_effects', (SELECT coalesce(sum(count), 0) FROM remaining),
     'pauses', (SELECT count(*) FROM approvals_pause WHERE lifted_at IS NULL),
-    'runs', (SELECT coalesce(json_object_agg(status, count), '{}') FROM runs),
+    'runs', (SELECT coalesce(json_object_agg(status, count), '{{}}') FROM runs),
     'money_waiting', (
-        SELECT coalesce(json_object_agg(currency, sum), '{}') FROM waiting WHERE sum IS NOT NULL
+        SELECT coalesce(json_object_agg(currency, sum), '{{}}') FROM waiting WHERE sum IS NOT NULL
     ),
     'money_unknown', (
-        SELECT coalesce(json_object_agg(currency, sum), '{}') FROM remaining WHERE sum IS NOT NULL
+        SELECT coalesce(json_object_agg(currency, sum), '{{}}') FROM remaining WHERE sum IS NOT NULL
     )
 )
 """
@@ -33,5 +37,7 @@ SELECT json_build_object(
 
 def summary(person: Actor) -> JsonObject:
     person.require(Ability.READ)
-    counts: JsonObject = query(SUMMARY)[0][0]
+    visible = visible_to(person)
+    statement = SUMMARY.format(run=visible.sql("id"), of_run=visible.sql("run_id"))
+    counts: JsonObject = query(statement)[0][0]
     return counts

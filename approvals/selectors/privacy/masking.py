@@ -11,6 +11,7 @@ from approvals.saga.actors import Ability, Actor
 from approvals.saga.readings import Finding
 from approvals.saga.state import Step
 from approvals.saga.values import Json, JsonObject, leaves
+from approvals.selectors.visibility import visible_to
 
 Hide = Callable[[Json], Json]
 
@@ -43,7 +44,7 @@ def hiders(actor: Actor, run_ids: Iterable[UUID | None]) -> Mapping[UUID | None,
     steps: dict[UUID | None, list[models.Step]] = defaultdict(list)
     wanted = set(run_ids)
     if not sees_sensitive(actor):
-        rows = models.Step.objects.filter(run__in=wanted - {None}).exclude(sensitive=[])
+        rows = visible_to(actor).steps.filter(run__in=wanted - {None}).exclude(sensitive=[])
         for step in rows.only("run", "sensitive", "args", "requested_args"):
             steps[step.run_id].append(step)
     return {run_id: hider(actor, steps[run_id]) for run_id in wanted}

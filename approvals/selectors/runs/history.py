@@ -9,7 +9,9 @@ from django.utils import timezone
 
 from approvals import models
 from approvals.models.figures import Figure
+from approvals.saga.actors import Actor
 from approvals.saga.state import Step
+from approvals.selectors.visibility import visible_to
 
 SIMILAR_WITHIN = timedelta(days=30)
 MAX_SIMILAR = 5
@@ -18,7 +20,7 @@ LATEST_READ = 60
 SIMILAR = f"""
     SELECT id, run_id, key, title, amount, currency, status, vouched, purpose, updated_at
     FROM approvals_step
-    WHERE action = %(action)s AND run_id <> %(run)s AND id IN (
+    WHERE action = %(action)s AND run_id <> %(run)s AND {{visible}} AND id IN (
         (SELECT id FROM approvals_step WHERE agent_id = %(agent)s AND sent_at > %(since)s
             ORDER BY sent_at DESC LIMIT {LATEST_READ})
         UNION (SELECT step_id FROM approvals_counted
@@ -34,31 +36,33 @@ SIMILAR = f"""
 """
 
 
-def attempts_by_step(*run_ids: UUID) -> dict[UUID, list[models.Attempt]]:
+def attempts_by_step(actor: Actor, *run_ids: UUID) -> dict[UUID, list[models.Attempt]]:
     found = defaultdict(list)
-    for attempt in models.Attempt.objects.filter(step__run__in=run_ids).order_by("number"):
+    attempts = visible_to(actor).rows(models.Attempt, "step__run")
+    for attempt in attempts.filter(step__run__in=run_ids).order_by("number"):
         found[attempt.step_id].append(attempt)
     return found
 
 
-def decisions_by_step(run_id: UUID) -> dict[UUID, list[models.Decision]]:
+def decisions_by_step(actor: Actor, run_id: UUID) -> dict[UUID, list[models.Decision]]:
     found = defaultdict(list)
-    for decision in models.Decision.objects.filter(run=run_id).order_by("id"):
+    for decision in visible_to(actor).rows(models.Decision).filter(run=run_id).order_by("id"):
         found[decision.step_id].append(decision)
     return found
 
 
-def events_of_kinds(run_id: UUID, *kinds: str) -> list[models.Event]:
-    return list(models.Event.objects.filter(run=run_id, kind__in=kinds).order_by("sequence"))
+def events_of_kinds(actor: Actor, run_id: UUID, *kinds: str) -> list[models.Event]:
+    events = visible_to(actor).rows(models.Event)
+    return list(events.filter(run=run_id, kind__in=kinds).order_by("sequence"))
 
 
-def notes_on(run_ids: Iterable[UUID]) -> list[models.Event]:
-    return list(models.Event.objects.filter(run__in=list(run_ids), kind="run.note_added"))
+def notes_on(actor: Actor, run_ids: Iterable[UUID]) -> list[models.Event]:
+    events = visible_to(actor).rows(models.Event)
+    return list(events.filter(run__in=list(run_ids), kind="run.note_added"))
 
 
-def similar_steps(run_id: UUID, step: Step) -> list[models.Step]:
+def similar_steps(actor: Actor, run_id: UUID, step: Step) -> list[models.Step]:
     """The latest of this action in other runs: sent for this agent, or rejected by a person."""
     values = {"run": run_id, "agent": step.agent_id, "action": step.action}
-    return list(
-        models.Step.objects.raw(SIMILAR, values | {"since": timezone.now() - SIMILAR_WITHIN})
-    )
+    values["since"], visible = timezone.now() - SIMILAR_WITHIN, visible_to(actor)
+    return list(visible.steps.raw(SIMILAR.format(visible=visible.sql("run_id")), values))

@@ -9,6 +9,7 @@ from approvals import models
 from approvals.saga.actors import Ability, Actor
 from approvals.saga.vocabulary import StepStatus
 from approvals.selectors.runs.searching import matching
+from approvals.selectors.visibility import visible_to
 
 APPROVAL_ORDER = ("expires_at", "requested_at", "id")
 ESCALATION_ORDER = ("opened_at", "id")
@@ -29,8 +30,7 @@ def approvals(
     min_amount: int | None = None,
     max_amount: int | None = None,
 ) -> QuerySet[models.Step]:
-    person.require(Ability.READ)
-    steps = models.Step.objects.filter(status=StepStatus.NEEDS_APPROVAL).select_related("run")
+    steps = visible_to(person).steps.filter(status=StepStatus.NEEDS_APPROVAL).select_related("run")
     steps = steps.filter(
         _given(
             action=action,
@@ -47,9 +47,8 @@ def approvals(
 def escalations(
     person: Actor, *, is_open: bool | None = True, kind: str = "", agent: str = ""
 ) -> QuerySet[models.Escalation]:
-    person.require(Ability.READ)
     wanted = _given(closed_at__isnull=is_open, kind=kind, run__agent=agent)
-    return models.Escalation.objects.filter(wanted).select_related("run")
+    return visible_to(person).rows(models.Escalation).filter(wanted).select_related("run")
 
 
 def runs(
@@ -63,8 +62,7 @@ def runs(
     since: datetime | None = None,
     until: datetime | None = None,
 ) -> QuerySet[models.Run]:
-    person.require(Ability.READ)
-    found = models.Run.objects.filter(
+    found = visible_to(person).runs.filter(
         _given(
             status=status,
             agent=agent,
@@ -88,7 +86,6 @@ def events(
     since: datetime | None = None,
     until: datetime | None = None,
 ) -> QuerySet[models.Event]:
-    person.require(Ability.READ)
     wanted = _given(
         run=run_id,
         kind=kind,
@@ -98,12 +95,11 @@ def events(
         at__gte=since,
         at__lt=until,
     )
-    return models.Event.objects.filter(wanted).select_related("step")
+    return visible_to(person).rows(models.Event).filter(wanted).select_related("step")
 
 
 def remaining_effects(person: Actor) -> QuerySet[models.Step]:
-    person.require(Ability.READ)
-    return models.Step.objects.filter(~Q(remaining=""), remaining_cleared=False)
+    return visible_to(person).steps.filter(~Q(remaining=""), remaining_cleared=False)
 
 
 def _awaiting(person: Actor, steps: QuerySet[models.Step]) -> QuerySet[models.Step]:

@@ -11,7 +11,9 @@ from django.db.models.lookups import GreaterThanOrEqual, LessThanOrEqual
 
 from approvals import models
 from approvals.models.steps import MAJOR_UNITS
+from approvals.saga.actors import Actor
 from approvals.saga.vocabulary import Purpose, StepStatus
+from approvals.selectors.visibility import visible_to
 
 # What a row of the queue shows. Reading a step's other columns takes longer than showing it.
 ROW_FIELDS = (
@@ -26,12 +28,12 @@ def as_rows(steps: QuerySet[models.Step]) -> QuerySet[models.Step]:
     return steps.select_related("run").only(*ROW_FIELDS)
 
 
-def rows_by_id(step_ids: Iterable[UUID]) -> dict[UUID, models.Step]:
-    return as_rows(models.Step.objects.all()).in_bulk(list(step_ids))
+def rows_by_id(actor: Actor, step_ids: Iterable[UUID]) -> dict[UUID, models.Step]:
+    return as_rows(visible_to(actor).steps).in_bulk(list(step_ids))
 
 
-def steps_by_id(step_ids: Iterable[UUID]) -> dict[UUID, models.Step]:
-    return models.Step.objects.select_related("run").in_bulk(list(step_ids))
+def steps_by_id(actor: Actor, step_ids: Iterable[UUID]) -> dict[UUID, models.Step]:
+    return visible_to(actor).steps.select_related("run").in_bulk(list(step_ids))
 
 
 def within_amounts(
@@ -56,10 +58,11 @@ def reading_in_index_order() -> Iterator[None]:
         yield
 
 
-def step_counts(run_ids: Iterable[UUID]) -> dict[UUID, dict[str, int]]:
+def step_counts(actor: Actor, run_ids: Iterable[UUID]) -> dict[UUID, dict[str, int]]:
     forward = Q(purpose=Purpose.FORWARD)
     rows = (
-        models.Step.objects.filter(run__in=list(run_ids))
+        visible_to(actor)
+        .steps.filter(run__in=list(run_ids))
         .values("run")
         .annotate(
             total=Count("id", filter=forward),

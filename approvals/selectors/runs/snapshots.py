@@ -11,9 +11,11 @@ from django.db import connection
 from pydantic import ConfigDict, TypeAdapter
 
 from approvals.models.sql import query
+from approvals.saga.actors import Actor
 from approvals.saga.state import Escalation, Run, Step
 from approvals.saga.step_index import Steps, StoredSteps
 from approvals.selectors.catalogs import CURRENT_VERSION
+from approvals.selectors.visibility import visible_to
 
 # Shorter runs load as quickly as they are found here.
 MIN_STEPS_REMEMBERED = 12
@@ -127,14 +129,14 @@ def snapshot(run_id: UUID, statement: str = READ) -> Loaded | None:
     return loaded
 
 
-def whole_runs(run_ids: Iterable[UUID]) -> dict[UUID, Run]:
-    runs = {}
+def whole_runs(actor: Actor, run_ids: Iterable[UUID]) -> dict[UUID, Run]:
+    runs, visible = {}, visible_to(actor)
     for (text,) in query(LOAD_MANY, [list(run_ids)]):
         run, escalations, steps = _whole_run_parser.validate_json(text)
         run.escalations = escalations
         run.steps.update((step.key, step) for step in steps)
         runs[run.id] = run
-    return runs
+    return {run_id: run for run_id, run in runs.items() if visible.includes(run)}
 
 
 def _fetch(run_id: UUID, memory: _Memory, statement: str) -> Loaded | None:

@@ -4,10 +4,11 @@ from dataclasses import fields
 from uuid import UUID
 
 from approvals import models
-from approvals.saga.actors import Ability, Actor
+from approvals.saga.actors import Actor
 from approvals.saga.errors import NotFound
 from approvals.saga.state import Escalation, Run, Step
 from approvals.selectors.runs.snapshots import READ, Loaded, snapshot
+from approvals.selectors.visibility import visible_to
 
 RUN_FIELDS = tuple(
     field.name for field in fields(Run) if field.name not in ("steps", "escalations", "journal")
@@ -18,7 +19,7 @@ ESCALATION_FIELDS = tuple(field.name for field in fields(Escalation))
 
 def load_run(run_id: UUID | str, actor: Actor, statement: str = READ) -> Loaded:
     loaded = snapshot(parse_id(run_id, "run"), statement)
-    if loaded is None or not may_see(actor, loaded.run.agent_id, loaded.run.participants):
+    if loaded is None or not visible_to(actor).includes(loaded.run):
         raise NotFound("There is no such run.", code="run_not_found")
     return loaded
 
@@ -29,9 +30,9 @@ def read_run(run_id: UUID | str, actor: Actor) -> tuple[Run, int]:
     return loaded.run, loaded.bookkeeping.version
 
 
-def existing_run_id(text: UUID | str) -> UUID:
+def existing_run_id(actor: Actor, text: UUID | str) -> UUID:
     run_id = parse_id(text, "run")
-    if not models.Run.objects.filter(id=run_id).exists():
+    if not visible_to(actor).runs.filter(id=run_id).exists():
         raise NotFound("There is no such run.", code="run_not_found")
     return run_id
 
@@ -42,14 +43,6 @@ def step_state(row: models.Step) -> Step:
 
 def escalation_state(row: models.Escalation) -> Escalation:
     return Escalation(**{name: getattr(row, name) for name in ESCALATION_FIELDS})
-
-
-def may_see(actor: Actor, creator: str, participants: tuple[str, ...]) -> bool:
-    if actor.is_agent:
-        return actor.name == creator or actor.name in participants
-    if actor.kind == "person":
-        actor.require(Ability.READ)
-    return True
 
 
 def parse_id(text: UUID | str, what: str) -> UUID:

@@ -20,6 +20,7 @@ from approvals.saga.remedies import resuming, rollback
 from approvals.saga.state import Run
 from approvals.saga.vocabulary import Stop
 from approvals.selectors.runs.states import load_run, parse_id
+from approvals.selectors.visibility import visible_to
 from approvals.services.runs import allowances
 from approvals.services.runs.previews import rollback_preview_of
 
@@ -95,7 +96,8 @@ def run_add_note(person: Actor, run_id: RunId, note: str) -> Run:
 def escalation_answer(person: Actor, escalation_id: UUID | str, answer: str) -> Run:
     person.require(Ability.DECIDE)
     wanted = parse_id(escalation_id, "escalation")
-    run_id = models.Escalation.objects.filter(id=wanted).values_list("run", flat=True).first()
+    found = visible_to(person).rows(models.Escalation).filter(id=wanted)
+    run_id = found.values_list("run", flat=True).first()
     if run_id is None:
         raise NotFound("There is no such escalation.", code="escalation_not_found")
     with changing(run_id, person) as (run, world):

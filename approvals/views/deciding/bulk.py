@@ -50,7 +50,7 @@ def bulk(request: HttpRequest, person: Actor) -> HttpResponse:
             else replace(item, problem=item.problem or "It was left out.")
             for item in items
         ]
-        now = steps_by_id(item.row.step.id for item in items)
+        now = steps_by_id(person, [item.row.step.id for item in items])
         items = [replace(one, row=replace(one.row, step=now[one.row.step.id])) for one in items]
         context |= {"finished": True, "approving": decision == APPROVE}
     included = [item.row.step for item in items if not item.problem]
@@ -69,7 +69,7 @@ def bulk(request: HttpRequest, person: Actor) -> HttpResponse:
 
 def _items(person: Actor, texts: list[str]) -> list[Item]:
     selection = parse_selection(texts)
-    steps = steps_by_id(selection)
+    steps = steps_by_id(person, selection)
     return [
         Item(Row(steps[key], person, []), seen) for key, seen in selection.items() if key in steps
     ]

@@ -39,7 +39,7 @@ def queue(request: HttpRequest, person: Actor) -> HttpResponseBase:
         total, totals = capped_with_money(steps, order)
         waiting = _page_of(request, steps if total else steps.none())
     item_id, decided_id = _id_in(request, "item"), _id_in(request, "decided")
-    named = rows_by_id(filter(None, [item_id, decided_id]))
+    named = rows_by_id(person, filter(None, [item_id, decided_id]))
     chosen, decided = (named.get(one) if one else None for one in (item_id, decided_id))
     item = chosen or _next_after(decided, waiting.items)
     onlookers = presence_exchange(person, chosen.id if chosen else None)
@@ -70,7 +70,7 @@ def updates(request: HttpRequest, person: Actor) -> HttpResponse:
     """The state of what a page shows: its rows, its open step, and how many rows it lacks."""
     open_id, decided_id = _id_in(request, "open"), _id_in(request, "decided")
     shown = parse_ids(request.GET.get("shown", "").split(","))
-    steps = rows_by_id(filter(None, [open_id, decided_id, *shown]))
+    steps = rows_by_id(person, filter(None, [open_id, decided_id, *shown]))
     revision = request.GET.get("revision", "")
     reviewing = open_id if revision and "unseen" not in request.GET else None
     onlookers = presence_exchange(person, reviewing)

@@ -7,6 +7,7 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 
+from approvals.saga.actors import Actor
 from approvals.selectors.operations.installation import record_mark
 from approvals.views.frame.pages import View
 from approvals.views.frame.sessions import is_poll
@@ -17,12 +18,12 @@ MAX_QUIET_SECONDS = 15
 
 
 def unless_unchanged(
-    request: HttpRequest, answer: Callable[[], HttpResponseBase], also: object = ""
+    request: HttpRequest, person: Actor, answer: Callable[[], HttpResponseBase], also: object = ""
 ) -> HttpResponseBase:
     """`also` stands for whatever else the answer depends on."""
     if not is_poll(request):
         return answer()
-    mark = f"{record_mark()}.{int(time.time()) // MAX_QUIET_SECONDS}.{also}"
+    mark = f"{record_mark(person)}.{int(time.time()) // MAX_QUIET_SECONDS}.{also}"
     if request.headers.get(MARK) == mark:
         return HttpResponse(status=204)
     response = answer()
@@ -34,7 +35,9 @@ def quiet(view: View) -> View:
     """For a page that changes only when something is put on the record."""
 
     @wraps(view)
-    def quiet_view(request: HttpRequest, *args: Any, **parts: Any) -> HttpResponseBase:
-        return unless_unchanged(request, lambda: view(request, *args, **parts))
+    def quiet_view(
+        request: HttpRequest, person: Actor, *args: Any, **parts: Any
+    ) -> HttpResponseBase:
+        return unless_unchanged(request, person, lambda: view(request, person, *args, **parts))
 
     return quiet_view

@@ -8,7 +8,7 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 
 from approvals import models
-from approvals.saga.actors import Ability, Actor
+from approvals.saga.actors import SYSTEM, Ability, Actor
 from approvals.selectors.gate.other_runs import active_pauses
 from approvals.selectors.operations import installation
 from approvals.views.frame import navigation
@@ -55,7 +55,7 @@ class Shell:
 
     @cached_property
     def glance(self) -> installation.Glance:
-        return installation.glance(navigation.MAX_COUNTED)
+        return installation.glance(self.person or SYSTEM, navigation.MAX_COUNTED)
 
 
 def context(request: HttpRequest) -> dict[str, Shell]:

@@ -35,8 +35,8 @@ class RunContext:
 
     @cached_property
     def attempts(self) -> Mapping[UUID, list[models.Attempt]]:
-        return history.attempts_by_step(self.state.id)
+        return history.attempts_by_step(self.person, self.state.id)
 
     @cached_property
     def decisions(self) -> Mapping[UUID, list[models.Decision]]:
-        return history.decisions_by_step(self.state.id)
+        return history.decisions_by_step(self.person, self.state.id)

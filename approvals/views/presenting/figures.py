@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import Any
 
 from approvals.models.figures import CHAIN_LINK, SAMPLE, WAIT_LIMITS, Figure
+from approvals.saga.actors import Actor
 from approvals.saga.vocabulary import APPROVE, EDIT, REJECT, Remaining, RunStatus, StepStatus
 from approvals.selectors.catalogs import current_catalog
 from approvals.selectors.overview import figures
@@ -32,12 +33,13 @@ Row = dict[str, Any]
 
 @dataclass
 class Report:
+    person: Actor
     since: date
     until: date
 
     @cached_property
     def totals(self) -> dict[str, Totals]:
-        return figures.totals_between(self.since, self.until)
+        return figures.totals_between(self.person, self.since, self.until)
 
     @property
     def samples(self) -> Number:
@@ -81,7 +83,7 @@ class Report:
     @cached_property
     def days(self) -> list[tuple[date, list[Number]]]:
         whole = self.totals[Figure.ENDED].slice
-        counts = figures.counts_by_day(whole)
+        counts = figures.counts_by_day(self.person, whole)
         days = (self.since + timedelta(days=n) for n in range((self.until - self.since).days + 1))
 
         def number(day: date, ending: str) -> Number:

@@ -118,7 +118,7 @@ class Review:
 
     @cached_property
     def similar(self) -> list[models.Step]:
-        return similar_steps(self._run.state.id, self._step.state)
+        return similar_steps(self._run.person, self._run.state.id, self._step.state)
 
     @property
     def awaits_context(self) -> bool:

@@ -143,7 +143,9 @@ class ShownRun(RunContext):
 
     @cached_property
     def _remarks(self) -> list[dict[str, Any]]:
-        events = history.events_of_kinds(self.state.id, "run.note_added", Notice.RUN_ENDED)
+        events = history.events_of_kinds(
+            self.person, self.state.id, "run.note_added", Notice.RUN_ENDED
+        )
         return [
             {
                 "kind": e.kind,

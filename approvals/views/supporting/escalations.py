@@ -29,7 +29,7 @@ def escalations(request: HttpRequest, person: Actor) -> HttpResponseBase:
         cells = partial(_cells, person)
         return csv_of(request, "escalations", still_open, lists.ESCALATION_ORDER, cells)
     found = paginate(still_open, lists.ESCALATION_ORDER, request.GET.get("cursor"), PER_PAGE)
-    states = whole_runs(row.run_id for row in found.items)
+    states = whole_runs(person, [row.run_id for row in found.items])
     runs = {run_id: ShownRun(state, person) for run_id, state in states.items()}
     total, counts = capped_by(lists.escalations(person), lists.ESCALATION_ORDER, "kind")
     context = {

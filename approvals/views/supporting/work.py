@@ -50,7 +50,7 @@ def work_list(request: HttpRequest, person: Actor) -> HttpResponseBase:
     if wants_csv(request):
         return csv_of(request, "work", steps, lists.REMAINING_ORDER, lambda s: _cells(person, s))
     found = paginate(steps, lists.REMAINING_ORDER, request.GET.get("cursor"), PER_PAGE)
-    states = whole_runs(row.run_id for row in found.items)
+    states = whole_runs(person, [row.run_id for row in found.items])
     runs = {run_id: ShownRun(state, person) for run_id, state in states.items()}
     shown = [(runs[row.run_id].by_key[row.key], row.owner) for row in found.items]
     context = {
@@ -74,7 +74,7 @@ def work_list(request: HttpRequest, person: Actor) -> HttpResponseBase:
 @page
 def check(request: HttpRequest, person: Actor) -> HttpResponse:
     person.require(Ability.REMEDY)
-    if request.method == "POST" and (steps := _selected(request)):
+    if request.method == "POST" and (steps := _selected(request, person)):
         said = "Asking the providers about {}. Nothing is sent again."
         _for_each(request, steps, lambda step: step_check(person, step.run_id, step.key), said)
     return redirect(way_back(request, reverse("work")))
@@ -88,7 +88,7 @@ def assign(request: HttpRequest, person: Actor) -> HttpResponse:
     def act(step: models.Step) -> None:
         step_assign(person, step.run_id, step.key, form.cleaned_data["owner"])
 
-    return _confirm(request, form, "Assign", act, "Changed the owner of {}.")
+    return _confirm(request, person, form, "Assign", act, "Changed the owner of {}.")
 
 
 @page
@@ -99,7 +99,7 @@ def clear(request: HttpRequest, person: Actor) -> HttpResponse:
     def act(step: models.Step) -> None:
         step_clear_remaining(person, step.run_id, step.key, form.cleaned_data["note"])
 
-    return _confirm(request, form, "Clear", act, "Cleared {}.", stays=_run_goes_on)
+    return _confirm(request, person, form, "Clear", act, "Cleared {}.", stays=_run_goes_on)
 
 
 def _run_goes_on(step: models.Step) -> bool:
@@ -114,13 +114,14 @@ def _typed(request: HttpRequest) -> Any:
 
 def _confirm(
     request: HttpRequest,
+    person: Actor,
     form: AssignForm | ClearForm,
     verb: str,
     act: Callable[[models.Step], object],
     said: str,
     stays: Callable[[models.Step], bool] = lambda step: False,
 ) -> HttpResponse:
-    back, steps = way_back(request, reverse("work")), _selected(request)
+    back, steps = way_back(request, reverse("work")), _selected(request, person)
     if steps and request.method == "POST" and form.is_valid():
         _for_each(request, steps, act, said)
     elif steps:
@@ -135,9 +136,9 @@ def _confirm(
     return redirect(back)
 
 
-def _selected(request: HttpRequest) -> list[models.Step]:
+def _selected(request: HttpRequest, person: Actor) -> list[models.Step]:
     ids = list(parse_ids(request.POST.getlist("items")))[:PER_PAGE]
-    found = steps_by_id(ids)
+    found = steps_by_id(person, ids)
     if not found:
         messages.error(request, "Select one or more items first.")
     return [found[one] for one in ids if one in found]

@@ -1,0 +1,132 @@
+"""The simulation proves something only while its `World` answers as PostgreSQL's does."""
+
+from dataclasses import replace
+from datetime import timedelta
+from types import SimpleNamespace
+from uuid import uuid4
+
+import pytest
+
+from approvals.engine.store import Store
+from approvals.engine.world import DatabaseWorld
+from approvals.saga.journal import AttemptStart
+from approvals.saga.state import Run, Step
+from approvals.saga.terms import Terms
+from approvals.saga.vocabulary import SETTLED, StepStatus
+from approvals.saga.world import Totals, World
+from tests.simulation.world import MemoryWorld
+
+HOUR, DAY = timedelta(hours=1), timedelta(days=1)
+TERMS = Terms("charge_card", irreversible=False, approval_required=True, identity=("order_id",))
+
+
+class Stage:
+    """A world, and runs of one step each that are put into it."""
+
+    def __init__(self, world, keep, pause):
+        self.world, self._keep, self.pause, self.now = world, keep, pause, world.now
+
+    def run(self, age=timedelta(0), status="waiting", **fields):
+        at = self.now - age
+        run = Run(uuid4(), str(uuid4()), "shopper", "A run", True, "compensate", at)
+        step = Step("one", 0, "charge_card", "shopper", at, "key", 1, intent="same", status=status)
+        times = {"ready_at": at, "settled_at": at if status in SETTLED else None}
+        run.steps["one"] = replace(step, **times | fields)
+        return run
+
+    def put(self, age=timedelta(0), status="succeeded", **fields):
+        was_sent = status not in ("waiting", "needs_approval", "ready")
+        run = self.run(age, status, **{"sent_at": self.now - age if was_sent else None} | fields)
+        if was_sent:
+            run.journal.attempts_started.append(AttemptStart("one", 1, self.now))
+        self.world.now = self.now - age
+        self._keep(run)
+        self.world.now = self.now
+        return run
+
+    def ask(self, question, *arguments, **fields):
+        run = self.run(**fields)
+        return getattr(self.world, question)(run, run.steps["one"], *arguments)
+
+
+@pytest.fixture(params=["memory", "database"])
+def stage(request):
+    if request.param == "memory":
+        world = MemoryWorld(SimpleNamespace(review=lambda *_: None))
+        return Stage(
+            world, lambda run: world.commit(None, run), lambda: setattr(world, "paused", True)
+        )
+    site, world = request.getfixturevalue("site"), DatabaseWorld()
+    return Stage(
+        world, lambda run: Store(run, None).save(world.now), lambda: site.support.post("/pauses")
+    )
+
+
+def test_each_answers_every_question(stage):
+    assert [name for name in vars(World) if name[0] != "_" and not hasattr(stage.world, name)] == []
+
+
+def test_which_steps_are_duplicates(stage):
+    def duplicates(cases):
+        names = {str(stage.put(intent=name, **case).id): name for name, case in cases.items()}
+        asked = (stage.ask("duplicates_elsewhere", DAY, intent=name) for name in cases)
+        return {names[one.run_id] for found in asked for one in found}
+
+    doubt = {"running", "accepted", "unknown"}
+    assert duplicates({one: {"status": one} for one in StepStatus}) == {
+        *doubt,
+        "succeeded",
+        "partial",
+    }
+    old = {f"old {one}": {"status": one, "age": 2 * DAY} for one in StepStatus}
+    assert duplicates(old) == {f"old {one}" for one in doubt}
+    cleared = {"status": "unknown", "remaining_cleared": True}
+    assert duplicates(
+        {
+            "by a person": {"status": "rejected", "rejected_by": "person"},
+            "by a person long ago": {"status": "rejected", "rejected_by": "person", "age": 2 * DAY},
+            "by a rule": {"status": "rejected", "rejected_by": "rule"},
+            "unconfirmed": {"status": "failed", "unconfirmed": True, "age": 2 * DAY},
+            "cleared": cleared,
+            "cleared long ago": {**cleared, "age": 2 * DAY},
+        }
+    ) == {"by a person", "unconfirmed", "cleared"}
+
+
+def test_the_newest_ten_duplicates_are_named_and_never_the_runs_own(stage):
+    own, *others = (stage.put(age=number * HOUR) for number in range(13))
+    found = stage.world.duplicates_elsewhere(own, own.steps["one"], DAY)
+    assert [one.run_id for one in found] == [str(run.id) for run in others[:10]]
+
+
+def test_recent_counts_what_was_sent_or_cleared_earlier(stage):
+    dollars = {"amount": 100, "currency": "USD"}
+    for status in StepStatus:
+        stage.put(HOUR, status, **dollars)
+    stage.put(2 * DAY, **dollars)
+    stage.put(HOUR, action="pay_out", **dollars)
+    stage.put(HOUR, amount=7, currency="EUR")
+    assert stage.ask("recent_elsewhere", DAY, **dollars) == Totals(8, 700)
+    assert stage.ask("recent_elsewhere", DAY, age=2 * HOUR, **dollars) == Totals(7, 600)
+
+
+def test_a_lock_stops_only_those_who_want_it(stage):
+    stage.put(status="running", lock="order 1", holds_lock=True)
+    stage.put(lock="order 2")
+    assert stage.ask("obstacle", TERMS, lock="order 1").blocker == "lock"
+    assert stage.ask("obstacle", TERMS, lock="order 2") is None
+    assert stage.ask("obstacle", TERMS) is None
+
+
+def test_a_rate_limit_frees_up_when_its_oldest_attempt_has_aged(stage):
+    for hours in (30, 3, 2, 1):
+        stage.put(hours * HOUR)
+    full = stage.ask("obstacle", replace(TERMS, rate_limit=(2, DAY)))
+    assert (full.blocker, full.retry_at) == ("rate_limit", stage.now + 22 * HOUR)
+    assert stage.ask("obstacle", replace(TERMS, rate_limit=(4, DAY))) is None
+
+
+def test_a_pause_comes_before_any_other_obstacle(stage):
+    stage.put(status="running", lock="order 1", holds_lock=True)
+    stage.pause()
+    assert stage.ask("obstacle", TERMS, lock="order 1").blocker == "pause"
