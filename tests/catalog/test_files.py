@@ -17,6 +17,10 @@ SAVED_AS = {
     "cr": SHOP.replace("\n", "\r"),
     "utf-16": SHOP.encode("utf-16"),
     "utf-16 without a mark": SHOP.encode("utf-16-be"),
+    "utf-16, little end first, without a mark": SHOP.encode("utf-16-le"),
+    "utf-16, big end first": f"\ufeff{SHOP}".encode("utf-16-be"),
+    "utf-32": SHOP.encode("utf-32"),
+    "utf-32, big end first": f"\ufeff{SHOP}".encode("utf-32-be"),
     "trailing spaces": SHOP.replace("\n", " \t\n"),
     "no-break spaces": indented("\u00a0\u00a0"),
     "tabs": indented("\t"),
@@ -41,6 +45,12 @@ def test_another_encoding_is_refused_at_its_line():
     (problem,) = problems(SHOP.encode("cp1252"))
     assert problem.line == line_of("—", SHOP)
     assert "save the file as UTF-8" in problem.cause
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-32"])
+def test_a_mark_does_not_move_the_line_of_a_broken_character(encoding):
+    (problem,) = problems("a: 1\n\ud800: 2\n".encode(encoding, "surrogatepass"))
+    assert problem.line == 2
 
 
 def test_only_jsons_own_spellings_stop_being_text():

@@ -1,19 +1,12 @@
 """A catalog's bytes, as editors and chat windows leave them, turned into one normal text."""
 
-import codecs
+import json
 import re
 
 from approvals.catalog.reading.problems import CatalogError, Problem
 
 MAX_CHARACTERS = 500_000
 
-# UTF-32's little-endian mark begins with UTF-16's, so it comes first.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 _FENCES = ("```", "```yaml", "```yml")
 _SPACES = " \u00a0\u2007\u202f"
 # Indentation, list dashes and the gap after a key: where a no-break space can only mean a space.
@@ -47,12 +40,9 @@ def _tidy(line: str) -> str:
 
 
 def decoded(data: bytes, filename: str) -> str:
-    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), "utf-8")
-    if encoding == "utf-8" and b"\0" in data[:2]:
-        encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
     try:
-        return data.decode(encoding)
+        return data.decode(json.detect_encoding(data))
     except UnicodeDecodeError as error:
-        line = data[: error.start].decode(encoding, errors="replace").count("\n") + 1
-        cause = f"this line is not valid {encoding.upper()}; save the file as UTF-8"
+        line = error.object[: error.start].decode(error.encoding, "replace").count("\n") + 1
+        cause = f"this line is not valid {error.encoding.upper()}; save the file as UTF-8"
         raise CatalogError([Problem(filename, line, "", cause)]) from None
