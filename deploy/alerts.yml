@@ -20,9 +20,9 @@ groups:
       - alert: OversightRedisDown
         expr: min(oversight_redis_up) == 0
         for: 2m
-        labels: {severity: page}
+        labels: {severity: ticket}
         annotations:
-          summary: Redis does not answer, so workers get no jobs.
+          summary: Redis does not answer, so steps are sent later and requests are not counted.
 
       - alert: OversightWorkOverdue
         expr: max(oversight_sweeper_lag_seconds) > 60

@@ -88,7 +88,14 @@ def _run(name: str, arguments: list[str]) -> None:
 
 
 def _load(name: str) -> BaseCommand:
-    if app := get_commands().get(name):
+    app = get_commands().get(name)
+    if app == "django_rq":
+        raise CommandError(
+            f"`{name}` is not offered: RQ's own commands trust what they find in Redis. "
+            "Use `oversight worker` to work, and `oversight rqstats` to see the queue.",
+            returncode=2,
+        )
+    if app:
         return load_command_class(app, name)
     close = difflib.get_close_matches(name, _own_commands(), n=1)
     hint = f"Did you mean `oversight {close[0]}`?" if close else "`oversight --help` lists them."

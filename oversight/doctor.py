@@ -72,7 +72,8 @@ def examine_the_rest() -> Iterator[Finding]:
     if redis_answers():
         yield Finding("ok", "Redis", "It answers.")
     else:
-        yield Finding("FAIL", "Redis", "No answer, so workers are idle. Check REDIS_URL.")
+        harm = "No answer, so steps are sent later and requests are not counted."
+        yield Finding("FAIL", "Redis", f"{harm} Check REDIS_URL.")
     if 0 < len(environment.text("OVERSIGHT_SECRET_KEY")) < MIN_SECRET_KEY_CHARS:
         advice = f"Give OVERSIGHT_SECRET_KEY at least {MIN_SECRET_KEY_CHARS} random characters."
         yield Finding("warn", "Secret key", advice)

@@ -13,6 +13,10 @@ DATABASES = {"default": environment.database()}
 LOCK_HOLDER_TIMEOUT = "8s"  # how long a transaction that has locked a run may sit idle
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 REDIS_URL = environment.redis_url()
+# JSON, since with RQ's pickle whoever can write to Redis could run code.
+RQ_QUEUES = {"oversight": {"URL": REDIS_URL, "SERIALIZER": "rq.serializers.JSONSerializer"}}
+RQ = {"WORKER_CLASS": "approvals.workers.pool.ThreadWorker"}
+MIGRATION_MODULES = {"django_rq": None}  # They serve only its dashboard, which is left out.
 
 BASE_URL = environment.base_url()
 ALLOWED_HOSTS = environment.allowed_hosts(BASE_URL)
@@ -54,6 +58,7 @@ INSTALLED_APPS = [
     "allauth.socialaccount",
     "pgtrigger",
     "django_htmx",
+    "django_rq",
     "lucide",
     "ninja",
 ]

@@ -6,7 +6,7 @@ from ninja.security import HttpBearer
 from approvals.saga.actors import Ability, Actor
 from approvals.selectors.access.callers import key_digest
 from approvals.services.access.accounts import key_use
-from approvals.services.runs.allowances import throttle
+from approvals.services.access.throttle import request_admit
 
 
 class Request(HttpRequest):
@@ -18,7 +18,7 @@ class Anyone(HttpBearer):
 
     def authenticate(self, request: HttpRequest, token: str) -> Actor | None:
         # First, so that a flood costs the database nothing.
-        throttle.admit(key_digest(token.strip()))
+        request_admit(key_digest(token.strip()))
         actor = key_use(token.strip())
         if actor is not None:
             self.admit(actor)

@@ -1,24 +1,29 @@
-"""One worker process: RQ workers on threads, since they mostly wait for providers."""
+"""One worker process: an RQ worker that hands its jobs to threads, since they mostly wait."""
 
 import logging
 import threading
 import time
 from contextlib import suppress
+from functools import partial
 from threading import Thread
-from typing import Any
+from typing import Any, NoReturn
 
+import django_rq
 import redis
 from django.conf import settings
+from django.core.management import CommandError
+from django_rq.workers import get_worker_class
 from rq import Queue, SimpleWorker
-from rq.exceptions import DequeueTimeout, StopRequested
+from rq.exceptions import DequeueTimeout
 from rq.job import Job
-from rq.serializers import JSONSerializer
+from rq.worker_registration import register
 
 from approvals.engine import waking
 from approvals.workers import jobs
 from approvals.workers.bulkhead import bulkhead
 from approvals.workers.couriers import keep_delivering
 from approvals.workers.sweeper import keep_house, keep_sweeping
+from approvals.workers.threads import Threads
 
 logger = logging.getLogger(__name__)
 
@@ -27,93 +32,79 @@ RECONNECT_SECONDS = 0.5
 REDIS_TIMEOUT_SECONDS = 15
 WORKER_TTL_SECONDS = 20
 
-# One idle thread asks Redis for a job, and the others wait here at no cost.
-_listening = threading.Lock()
-
 
 class ThreadWorker(SimpleWorker):
-    """Takes its order to stop from the process, not from signals or from Redis."""
+    """Takes nothing from Redis but the id of a run, or whoever can write there could run code."""
 
-    _next_heartbeat = 0.0
+    def work(self, *args: Any, **options: Any) -> NoReturn:
+        """RQ's own loop also tidies registries, and calls the callbacks that it finds in them."""
+        raise CommandError("RQ's own worker would run what Redis names. Use `oversight worker`.")
 
-    def _install_signal_handlers(self) -> None:
-        pass
-
-    def subscribe(self) -> None:
-        pass
+    def feed(self, threads: Threads) -> None:
+        """Until the process stops or Redis fails."""
+        self.register_birth()  # type: ignore[no-untyped-call]
+        try:
+            while not jobs.stopping.is_set():
+                self.heartbeat()
+                register(self)  # Redis may have been emptied.
+                until = time.monotonic() + WORKER_TTL_SECONDS
+                while time.monotonic() < until and not jobs.stopping.is_set():
+                    if threads.wait_for_room(DEQUEUE_SECONDS):
+                        self._take_job(threads)
+        finally:
+            self.register_death()  # type: ignore[no-untyped-call]
 
     def execute_job(self, job: Job, queue: Queue) -> None:
         """Without RQ's registries and results: a lost job is found again from PostgreSQL."""
-        # Never the function that the job names, or whoever can write to Redis could run code.
-        jobs.look_at_run(*job.args)
-        with suppress(redis.RedisError):
-            waking.take_off_queue(job, queue)
+        jobs.look_at_run(str(job.args[0]))  # Never the function that the job names.
+        waking.take_off_queue(job)
 
-    def heartbeat(self, timeout: int | None = None, pipeline: Any = None) -> None:
-        if time.monotonic() > self._next_heartbeat:
-            self._next_heartbeat = time.monotonic() + WORKER_TTL_SECONDS
-            super().heartbeat(timeout, pipeline)
-
-    def check_for_suspension(self, burst: bool) -> None:
-        pass  # Pauses do that.
-
-    def dequeue_job_and_maintain_ttl(
-        self, timeout: int | None, max_idle_time: int | None = None
-    ) -> tuple[Job, Queue] | None:
-        with _listening:
-            while not jobs.stopping.is_set():
-                try:
-                    self.heartbeat()
-                    return Queue.dequeue_any(
-                        self.queues,
-                        DEQUEUE_SECONDS,
-                        connection=self.connection,
-                        serializer=self.serializer,
-                    )
-                except DequeueTimeout:
-                    continue
-                except redis.RedisError:
-                    break
-        raise StopRequested
+    def _take_job(self, threads: Threads) -> None:
+        with suppress(DequeueTimeout):
+            if taken := Queue.dequeue_any(
+                self.queues, DEQUEUE_SECONDS, connection=self.connection, serializer=self.serializer
+            ):
+                job, queue = taken
+                threads.start(str(job.args[0]), partial(self.execute_job, job, queue))
 
 
-def work(threads: int, stop: threading.Event) -> None:
+def work(thread_count: int, stop: threading.Event) -> None:
     """Work until `stop` is set, then let the calls in flight finish."""
     jobs.stopping.clear()
-    bulkhead.threads = threads
-    # One client for all, or each thread in turn would have to find out that Redis has moved.
-    connection = waking.connect(settings.REDIS_URL, REDIS_TIMEOUT_SECONDS)
+    bulkhead.threads = thread_count
+    threads = Threads(thread_count)
+    # A daemon, so that a Redis that hangs cannot keep the process from ending.
+    listener = Thread(target=_keep_listening, args=(threads,), name="rq", daemon=True)
     pool = [
-        *(
-            Thread(target=_keep_working, args=(connection,), name=f"worker-{n}")
-            for n in range(threads)
-        ),
         Thread(target=keep_delivering, args=(jobs.stopping,), name="outbox"),
         Thread(target=keep_house, args=(jobs.stopping,), name="housekeeper"),
     ]
-    for thread in pool:
+    for thread in (listener, *pool):
         thread.start()
     try:
         keep_sweeping(threads, stop)
     finally:
-        jobs.stopping.set()
+        threads.finish()
         for thread in pool:
             thread.join()
-        connection.close()
+        listener.join(2 * DEQUEUE_SECONDS)
 
 
-def _keep_working(connection: redis.Redis) -> None:
-    """RQ's worker quits when Redis goes away, so a new one follows it."""
-    while not jobs.stopping.is_set():
-        try:
-            worker = ThreadWorker(
-                [waking.QUEUE],
-                connection=connection,
-                serializer=JSONSerializer,
-                worker_ttl=WORKER_TTL_SECONDS,
-                log_job_description=False,
-            )
-            worker.work(logging_level="WARNING")
-        except (redis.RedisError, OSError) as error:
-            logger.debug("Waiting for Redis: %s", error)  # The sweeper says it, once.
-        jobs.stopping.wait(RECONNECT_SECONDS)
+def _keep_listening(threads: Threads) -> None:
+    with waking.connect(settings.REDIS_URL, REDIS_TIMEOUT_SECONDS) as connection:
+        queue = django_rq.get_queue(waking.QUEUE, connection=connection)
+        while not jobs.stopping.is_set():
+            try:
+                # Without a serializer of its own, a worker unpickles, whatever its queue says.
+                get_worker_class()(  # type: ignore[no-untyped-call]
+                    [queue],
+                    connection=connection,
+                    serializer=queue.serializer,
+                    worker_ttl=WORKER_TTL_SECONDS,
+                ).feed(threads)
+            except (redis.RedisError, OSError) as error:
+                logger.debug("Waiting for Redis: %s", error)  # `try_redis` says it, once.
+                jobs.stopping.wait(RECONNECT_SECONDS)
+            except Exception as error:
+                logger.warning("Dropped a job that cannot be read: %s", type(error).__name__)
+                jobs.stopping.wait(RECONNECT_SECONDS)

@@ -14,21 +14,23 @@ from approvals.services.overview import figures
 from approvals.services.privacy import retention
 from approvals.services.runs import callbacks
 from approvals.workers.chores import Chore, keep_doing
+from approvals.workers.threads import Threads
 
 TICK_SECONDS = 0.2
 MAX_RUNS_PER_SWEEP = 500
 
 
-def sweep() -> None:
-    if due := due_runs(timezone.now(), MAX_RUNS_PER_SWEEP):
-        waking.wake_unless_queued(due)
+def sweep(threads: Threads) -> None:
+    due = due_runs(timezone.now(), MAX_RUNS_PER_SWEEP)
+    if due and not waking.wake_unless_queued(due):
+        threads.offer(due)
 
 
-def keep_sweeping(threads: int, stop: threading.Event) -> None:
+def keep_sweeping(threads: Threads, stop: threading.Event) -> None:
     name = f"{socket.gethostname()}:{os.getpid()}"
     chores = [
-        Chore("wake due runs", sweep, 0),
-        Chore("leave a heartbeat", partial(heartbeats.heartbeat_leave, name, threads), 5),
+        Chore("wake due runs", partial(sweep, threads), 0),
+        Chore("leave a heartbeat", partial(heartbeats.heartbeat_leave, name, threads.count), 5),
     ]
     keep_doing(chores, stop, TICK_SECONDS)
     Chore("sign off", partial(heartbeats.heartbeat_remove, name), 0).do_if_due()

@@ -1,4 +1,4 @@
-"""The embedded Redis or Valkey. It only wakes workers, so it keeps nothing on disk."""
+"""The embedded Redis or Valkey. Nothing in it must last, so it keeps nothing on disk."""
 
 import signal
 import socket

@@ -1,9 +1,11 @@
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from approvals.saga.errors import TooMany
 from approvals.saga.intake import submitting
+from approvals.services.access.throttle import request_admit
 from approvals.services.runs import allowances
 from tests.support.catalogs import charge, refund
 
@@ -14,11 +16,11 @@ def minute(clock):
     clock.shift(60 - time.time() % 60)
 
 
-def admitted(throttles, requests):
+def admitted(requests):
     count = 0
-    for number in range(requests):
+    for _ in range(requests):
         try:
-            throttles[number % len(throttles)].admit("key")
+            request_admit("key")
             count += 1
         except TooMany:
             pass
@@ -39,19 +41,25 @@ def test_a_key_that_floods_is_refused_without_a_query_until_the_next_minute(
     assert site.agent.start(charge(), key="one").id == run.id
 
 
-def test_processes_share_one_allowance(redis_server, minute, settings):
+def test_requests_at_once_share_one_allowance_that_redis_forgets(redis_server, minute, settings):
     settings.MAX_REQUESTS_PER_MINUTE = 10_005
-    assert admitted([allowances.Throttle() for _ in range(3)], 12_000) == 10_005
+    with ThreadPoolExecutor() as threads:
+        assert sum(threads.map(admitted, [4000] * 3)) == 10_005
+    with redis_server.client() as client:
+        assert [client.ttl(name) > 0 for name in client.scan_iter()] == [True]
 
 
 def test_a_thousand_requests_a_second_pass_by_default(redis_server, minute):
-    assert admitted([allowances.Throttle()], 60_000) == 60_000
+    admitted(1)
+    with redis_server.client() as client:
+        client.set(*client.scan_iter(), 59_000)
+    assert admitted(1000) == 1000
 
 
 def test_without_redis_nobody_is_refused(own_redis, settings):
     settings.MAX_REQUESTS_PER_MINUTE = 3
     own_redis.stop()
-    assert admitted([allowances.Throttle()], 10) == 10
+    assert admitted(10) == 10
 
 
 def test_an_agent_with_a_full_queue_gets_replays_and_nothing_new(site, settings):

@@ -5,10 +5,9 @@ from collections import defaultdict
 from typing import Any
 from uuid import UUID
 
-import redis
-from django.conf import settings
+from rq import Queue
 
-from approvals.engine.waking import queue_at
+from approvals.engine.waking import try_redis
 from approvals.saga.actors import Actor
 
 KEY = "oversight:presence"
@@ -17,15 +16,16 @@ LASTS_SECONDS = 12
 
 def presence_exchange(person: Actor, step_id: UUID | None) -> dict[UUID, list[str]]:
     """Say which step this person has open, and learn who else has which."""
-    now, pipeline = time.time(), queue_at(settings.REDIS_URL).connection.pipeline()
-    if step_id:
-        pipeline.zadd(KEY, {f"{step_id} {person.name}": now})
-    pipeline.zremrangebyscore(KEY, 0, now - LASTS_SECONDS)
-    pipeline.zrangebyscore(KEY, 0, now + LASTS_SECONDS)
-    try:
-        entries: Any = pipeline.execute()[-1]
-    except (redis.RedisError, OSError):
-        return {}
+
+    def exchange(queue: Queue) -> Any:
+        now, pipeline = time.time(), queue.connection.pipeline()
+        if step_id:
+            pipeline.zadd(KEY, {f"{step_id} {person.name}": now})
+        pipeline.zremrangebyscore(KEY, 0, now - LASTS_SECONDS)
+        pipeline.zrangebyscore(KEY, 0, now + LASTS_SECONDS)
+        return pipeline.execute()[-1]
+
+    entries = try_redis(exchange) or []
     # Oldest first, so each person's latest entry wins.
     latest = {name: UUID(step) for step, name in (e.decode().split(" ", 1) for e in entries)}
     others = defaultdict(list)
