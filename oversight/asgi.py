@@ -1,6 +1,5 @@
 import os
 from typing import Any
-from urllib.parse import parse_qs
 
 from django.core.asgi import get_asgi_application
 
@@ -24,10 +23,8 @@ async def route(scope: Any, receive: Any, send: Any) -> None:
 
 
 def _is_plain_page(scope: Any) -> bool:
-    """Exports are streamed. Forms and single sign-on may wait for another server."""
-    is_export = "export" in parse_qs(scope["query_string"].decode(errors="replace"))
-    is_slow = scope["path"].startswith(("/audit/export", "/sign-in"))
-    return scope["method"] == "GET" and not (is_export or is_slow)
+    """Forms and single sign-on may wait for another server, so each gets a thread of its own."""
+    return scope["method"] == "GET" and not scope["path"].startswith("/sign-in")
 
 
 application = BodyLimitMiddleware(route)

@@ -23,10 +23,16 @@ def query(statement: str, values: Sequence[Any] | Fields = ()) -> list[tuple[Any
     """The server keeps the plan once a connection has seen the statement a few times."""
     database: Any = connections[DEFAULT_DB_ALIAS]
     database.ensure_connection()
-    # Django's own cursors put the values into the text, which leaves nothing to prepare.
-    with database.wrap_database_errors, psycopg.Cursor(database.connection) as plain:
-        database._prepare_cursor(plain).execute(statement, values)
-        return plain.fetchall() if plain.rownumber is not None else []
+    # Django's usual cursors put the values into the text, which leaves nothing to prepare.
+    driver = database.connection
+    usual, driver.cursor_factory = driver.cursor_factory, psycopg.Cursor
+    try:
+        cursor = database.cursor()
+    finally:
+        driver.cursor_factory = usual
+    with cursor:
+        cursor.execute(statement, values)
+        return cursor.fetchall() if cursor.rownumber is not None else []
 
 
 class Writes:

@@ -9,36 +9,47 @@ from django.db.backends.postgresql import base
 TRUSTED_FOR_SECONDS = 0.1
 
 
+class _Dead(psycopg.OperationalError):
+    """The pool had a connection, but the server did not answer on it."""
+
+
 class DatabaseWrapper(base.DatabaseWrapper):
     idle_limit: ClassVar[str] = ""  # see `runtime.limit_idle_transactions`
 
-    def _configure_connection(self, connection: Any) -> bool:
+    def get_new_connection(self, conn_params: dict[str, Any]) -> Any:
+        if self.pool is None:  # type: ignore[attr-defined]
+            return super().get_new_connection(conn_params)
+        try:
+            return self._ready(super().get_new_connection(conn_params))
+        except _Dead:
+            # After a restart they are all dead. The pool's own health check would find that out
+            # one connection at a time, pausing longer after each, until the caller timed out.
+            self.pool.check()  # type: ignore[attr-defined]
+            return self._ready(super().get_new_connection(conn_params))
+
+    def commit(self) -> None:
+        super().commit()
+        if self.connection is not None:
+            self.connection.answered_at = time.monotonic()
+
+    def _ready(self, connection: Any) -> Any:
+        """Sets up a connection that is new, and checks one that has been idle."""
+        pool = self.pool  # type: ignore[attr-defined]
+        try:
+            if not hasattr(connection, "answered_at"):
+                self._set_up(connection)
+            elif time.monotonic() - connection.answered_at < TRUSTED_FOR_SECONDS:
+                return connection  # No server restarts this quickly, and it spares a round trip.
+            else:
+                pool.check_connection(connection)
+        except psycopg.Error as error:
+            pool.putconn(connection)
+            raise _Dead(str(error)) from error
+        connection.answered_at = time.monotonic()
+        return connection
+
+    def _set_up(self, connection: Any) -> None:
         # Compiling a query takes longer than any of ours runs.
         connection.execute("SET jit = off")
         if self.idle_limit:
             connection.execute(f"SET idle_in_transaction_session_timeout = '{self.idle_limit}'")
-        super()._configure_connection(connection)  # type: ignore[misc]
-        return True
-
-    def _commit(self) -> None:
-        super()._commit()  # type: ignore[misc]
-        self.connection.answered_at = time.monotonic()
-
-    def get_new_connection(self, conn_params: dict[str, Any]) -> Any:
-        connection = super().get_new_connection(conn_params)
-        pool = self.pool  # type: ignore[attr-defined]
-        if pool is None:
-            return connection
-        # No server restarts this quickly, and a busy process is spared a round trip each time.
-        if time.monotonic() - getattr(connection, "answered_at", -1.0) < TRUSTED_FOR_SECONDS:
-            return connection
-        try:
-            pool.check_connection(connection)
-            connection.answered_at = time.monotonic()
-        except psycopg.Error:
-            # After a restart they are all dead. The pool's own health check would find that out
-            # one connection at a time, pausing longer after each, until the caller timed out.
-            pool.putconn(connection)
-            pool.check()
-            return super().get_new_connection(conn_params)
-        return connection
