@@ -52,10 +52,9 @@ def try_redis(ask: Callable[[Queue], Answer]) -> Answer | None:
     return answer
 
 
-def announce(*, changed: Collection[UUID] = (), due: Collection[UUID] = ()) -> None:
-    """Never raises, since the change that it announces is committed already."""
-    if changed or due:
-        try_redis(lambda queue: _send(queue, changed, due))
+def announce(*, changed: Collection[UUID] = (), due: Collection[UUID] = ()) -> bool:
+    """False if it fails. It never raises, since the change is committed already."""
+    return not (changed or due) or try_redis(lambda queue: _send(queue, changed, due)) is not None
 
 
 def wake_unless_queued(overdue_by: Mapping[UUID, timedelta]) -> bool:
@@ -96,7 +95,7 @@ def connect(url: str, timeout_seconds: float) -> redis.Redis:
     )
 
 
-def _send(queue: Queue, changed: Collection[UUID], due: Collection[UUID]) -> None:
+def _send(queue: Queue, changed: Collection[UUID], due: Collection[UUID]) -> list[object]:
     jobs = [
         Queue.prepare_data(LOOK_AT_RUN, (str(run_id),), timeout=-1, ttl=JOB_KEPT_SECONDS)
         for run_id in due
@@ -108,7 +107,7 @@ def _send(queue: Queue, changed: Collection[UUID], due: Collection[UUID]) -> Non
             queue.enqueue_many(jobs, pipeline=pipeline)
         for run_id in changed:
             pipeline.publish(CHANGES_CHANNEL, str(run_id))
-        pipeline.execute()
+        return pipeline.execute()
 
 
 def _queued_mark(run_id: UUID | str) -> str:

@@ -2,7 +2,7 @@
 
 import threading
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import islice
 from uuid import UUID
@@ -18,6 +18,7 @@ MAX_KEPT_IN_LINE = 10_000  # The others have a time of their own to look again.
 class Bulkhead:
     def __init__(self) -> None:
         self.threads = 1
+        self.wake: Callable[[list[UUID]], object] = lambda due: waking.announce(due=due)
         self._calls: Counter[str] = Counter()
         self._in_line: defaultdict[str, dict[UUID, None]] = defaultdict(dict)
         self._lock = threading.Lock()
@@ -36,7 +37,7 @@ class Bulkhead:
                 if len(self._in_line[lane]) < MAX_KEPT_IN_LINE:
                     self._in_line[lane][run_id] = None
         if has_room_by_now:
-            waking.announce(due=[run_id])
+            self.wake([run_id])
 
     @contextmanager
     def calling(self, lane: str) -> Iterator[None]:
@@ -56,7 +57,7 @@ class Bulkhead:
             next_up = list(islice(line, 2))
             for run_id in next_up:
                 del line[run_id]
-        waking.announce(due=next_up)
+        self.wake(next_up)
 
     def _full_lanes(self) -> frozenset[str]:
         allowed = CALLS_PER_FREE_THREAD * max(self.threads - self._calls.total() - 1, 0)

@@ -71,8 +71,8 @@ class ThreadWorker(SimpleWorker):
 def work(thread_count: int, stop: threading.Event) -> None:
     """Work until `stop` is set, then let the calls in flight finish."""
     jobs.stopping.clear()
-    bulkhead.threads = thread_count
     threads = Threads(thread_count)
+    bulkhead.threads, bulkhead.wake = thread_count, threads.wake
     # A daemon, so that a Redis that hangs cannot keep the process from ending.
     listener = Thread(target=_keep_listening, args=(threads,), name="rq", daemon=True)
     pool = [

@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from uuid import UUID
 
+from approvals.engine import waking
 from approvals.workers import jobs
 
 logger = logging.getLogger(__name__)
@@ -38,6 +39,12 @@ class Threads:
                     return
                 if run_id not in self._in_hand:
                     self.start(run_id, partial(jobs.look_at_run, run_id))
+
+    def wake(self, run_ids: list[UUID]) -> None:
+        """For runs in line for a busy connection, which no sweep would find for a while."""
+        if not waking.announce(due=run_ids):
+            for run_id in map(str, run_ids):
+                self.start(run_id, partial(jobs.look_at_run, run_id))
 
     def finish(self) -> None:
         """Starts nothing more, and waits for the calls in flight."""
