@@ -6,6 +6,7 @@ from approvals.models.catalogs import CatalogVersion, Declaration
 from approvals.models.events import Event
 from approvals.models.figures import Counted, Tally, TallyCursor
 from approvals.models.history import Attempt, Decision
+from approvals.models.leases import SharedChore
 from approvals.models.notifications import ChannelState, Delivery, Reminder
 from approvals.models.operations import Pause, WorkerHeartbeat
 from approvals.models.runs import Escalation, Run
@@ -29,6 +30,7 @@ __all__ = [
     "Reminder",
     "Run",
     "SearchTerm",
+    "SharedChore",
     "SignInCounter",
     "SignInLink",
     "Step",

@@ -1,18 +1,20 @@
 from django.db import models
 from django.db.models import Q
 
-from approvals.models.fields import moment
+from approvals.models.leases import Leased
 
 
-class Callback(models.Model):
-    """A provider's call, kept because it may arrive before the reply that identifies its step."""
+class Callback(Leased):
+    """A provider's call, kept because it may arrive before the reply that identifies its step.
+
+    It is due until it has found its step, or never will.
+    """
 
     connection = models.TextField()
     delivery_id = models.TextField()
     body = models.JSONField(null=True)
     trusted = models.BooleanField()
     received_at = models.DateTimeField(db_index=True)
-    retry_at = moment()  # null: it has found its step, or never will
 
     class Meta:
         constraints = [
@@ -20,7 +22,7 @@ class Callback(models.Model):
         ]
         indexes = [
             models.Index(
-                fields=["retry_at"], condition=Q(retry_at__isnull=False), name="callback_unmatched"
+                fields=["due_at"], condition=Q(due_at__isnull=False), name="callback_unmatched"
             )
         ]
 

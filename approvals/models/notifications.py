@@ -6,10 +6,11 @@ from django.db import models
 from django.db.models import Q
 
 from approvals.models.fields import among, flag, moment, text
+from approvals.models.leases import Leased
 from approvals.models.runs import Run
 
 
-class Delivery(models.Model):
+class Delivery(Leased):
     """One notification for one channel and recipient."""
 
     class Status(models.TextChoices):
@@ -30,8 +31,6 @@ class Delivery(models.Model):
     status = models.TextField(choices=Status, default=Status.PENDING)
     message_id = models.UUIDField(default=uuid4)  # the same on every try, and across a digest
     digest_size = models.IntegerField(default=1)
-    due_at = moment()  # while sending: the end of the lease
-    lease = models.UUIDField(null=True)
     tries = models.IntegerField(default=0)
     first_tried_at = moment()
     last_error = text()
@@ -62,7 +61,7 @@ class Delivery(models.Model):
         return f"{self.event} to {self.recipient or self.channel}"
 
 
-class Reminder(models.Model):
+class Reminder(Leased):
     """One stage of one request or escalation. Whom it goes to is worked out when it falls due."""
 
     run = models.ForeignKey(Run, models.CASCADE, related_name="+")
@@ -71,7 +70,9 @@ class Reminder(models.Model):
     since = models.DateTimeField()  # tells this request from a later one for the same step
     entries = models.JSONField()  # the catalog's, each as `channel` and `to`
     after = models.DurationField()
-    due_at = models.DateTimeField(db_index=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["due_at"], name="reminder_due")]
 
     def __str__(self) -> str:
         return f"Reminder of {self.subject}"

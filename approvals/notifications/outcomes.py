@@ -9,6 +9,7 @@ class Result(StrEnum):
     SENT = "sent"
     TRY_AGAIN = "try_again"
     REFUSED = "refused"  # another try would fare no better
+    NEEDLESS = "needless"  # it is no longer wanted
     GONE = "gone"  # the same holds for everything else on this channel
 
 

@@ -5,17 +5,24 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from datetime import timedelta
+from functools import partial
 
 import redis
 
 from approvals.models.errors import DATABASE_TROUBLE
+from approvals.services.operations.chores import chore_do_if_due
 from approvals.workers.database import release_database
 
 logger = logging.getLogger(__name__)
 
+MAX_SECONDS_BETWEEN_ASKING = 60
+
 
 @dataclass
 class Chore:
+    """Every worker does it, by its own clock."""
+
     name: str
     do: Callable[[], object]
     every_seconds: float
@@ -36,6 +43,12 @@ class Chore:
         finally:
             release_database()
             self.due_at = time.monotonic() + self.every_seconds
+
+
+def shared(name: str, do: Callable[[], object], every_seconds: float) -> Chore:
+    """Every worker asks whether it is due, and one does it. `name` is the key of its row."""
+    ask = partial(chore_do_if_due, name, do, timedelta(seconds=every_seconds))
+    return Chore(name, ask, min(every_seconds, MAX_SECONDS_BETWEEN_ASKING))
 
 
 def keep_doing(chores: Sequence[Chore], stop: threading.Event, tick_seconds: float) -> None:

@@ -19,9 +19,9 @@ from approvals.selectors.access.callers import deciders
 from approvals.selectors.catalogs import current_catalog
 from approvals.selectors.notifying.deliveries import (
     due_channels,
-    due_reminders,
     requests_without_approver,
 )
+from approvals.services.access.links import reset_mail
 from approvals.services.notifying import reminders
 from approvals.services.notifying.deliveries import (
     deliveries_forget_old,
@@ -29,7 +29,7 @@ from approvals.services.notifying.deliveries import (
     parcel_lease,
 )
 from approvals.workers.calls import TIME_TO_COMMIT
-from approvals.workers.chores import Chore, keep_doing
+from approvals.workers.chores import Chore, keep_doing, shared
 from approvals.workers.database import release_database
 
 logger = logging.getLogger(__name__)
@@ -48,10 +48,12 @@ def deliver_one(channel: str) -> bool:
     if parcel is None:
         return False
     time_left = parcel.lease_until - TIME_TO_COMMIT - timezone.now()
-    if time_left > timedelta(0):
+    if time_left <= timedelta(0):
+        outcome = Outcome(Result.TRY_AGAIN, "Not sent: the worker was held up beyond its lease")
+    elif parcel.channel:
         outcome = send(parcel.channel, parcel.message, time_left)
     else:
-        outcome = Outcome(Result.TRY_AGAIN, "Not sent: the worker was held up beyond its lease")
+        outcome = reset_mail(parcel.message)
     parcel_hand_in(parcel, outcome)
     if outcome.error:
         logger.warning("Try %d of a notification on %s: %s", parcel.tries, channel, outcome.error)
@@ -59,9 +61,8 @@ def deliver_one(channel: str) -> bool:
 
 
 def send_reminders() -> None:
-    for reminder in due_reminders(timezone.now(), MAX_AT_ONCE):
-        if not _succeeds(partial(reminders.reminder_send, reminder), reminder.run_id):
-            reminders.reminder_put_off(reminder, timezone.now())
+    for reminder in reminders.reminders_take(MAX_AT_ONCE):
+        _succeeds(partial(reminders.reminder_send, reminder), reminder.run_id)
 
 
 def _succeeds(task: Callable[[], None], run_id: UUID) -> bool:
@@ -141,8 +142,8 @@ def keep_delivering(stop: threading.Event) -> None:
     chores = [
         Chore("find due notifications", couriers.send_out, 0),
         Chore("send reminders", send_reminders, 0.5),
-        Chore("find requests without an approver", ApproverWatch().look, 3),
-        Chore("forget old deliveries", deliveries_forget_old, 60),
+        shared("find requests without an approver", ApproverWatch().look, 3),
+        shared("forget old deliveries", deliveries_forget_old, 60),
     ]
     keep_doing(chores, stop, TICK_SECONDS)
     couriers.wait(FAREWELL_SECONDS)

@@ -13,7 +13,7 @@ from approvals.services.operations import heartbeats
 from approvals.services.overview import figures
 from approvals.services.privacy import retention
 from approvals.services.runs import callbacks
-from approvals.workers.chores import Chore, keep_doing
+from approvals.workers.chores import Chore, keep_doing, shared
 from approvals.workers.threads import Threads
 
 TICK_SECONDS = 0.2
@@ -40,8 +40,9 @@ def keep_house(stop: threading.Event) -> None:
     """These can wait for a run's lock, so they have a thread apart from the sweep."""
     chores = [
         Chore("match early callbacks", callbacks.callbacks_retry_early, 0.5),
-        Chore("count for the overview", figures.figures_catch_up, 3),
-        Chore("forget old callbacks", callbacks.callbacks_forget_old, 3600),
-        Chore("erase old runs", retention.retention_apply, 2),
+        shared("count for the overview", figures.figures_catch_up, 3),
+        shared("forget old callbacks", callbacks.callbacks_forget_old, 3600),
+        shared("forget expired sign-ins", retention.sign_ins_forget_expired, 3600),
+        shared("erase old runs", retention.retention_apply, 2),
     ]
     keep_doing(chores, stop, TICK_SECONDS)

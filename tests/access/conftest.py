@@ -4,6 +4,8 @@ import httpx
 import pytest
 from oidc_provider_mock import run_server_in_thread
 
+from approvals.notifications.payload import OWN_MAIL_SERVER
+from approvals.workers.couriers import deliver_one
 from oversight.sign_in import SingleSignOn
 from tests.access.helpers import Stranger
 from tests.browser.conftest import served, visit  # noqa: F401 - fixtures
@@ -20,7 +22,13 @@ def admin(site):
 def mailbox(shop, settings):
     settings.MAIL_SERVER = {"host": "127.0.0.1", "port": shop.smtp_port, "timeout": 10}
     settings.DEFAULT_FROM_EMAIL = "oversight@example.com"
-    return lambda: shop.mailbox
+
+    def once_a_worker_has_looked():
+        while deliver_one(OWN_MAIL_SERVER):
+            pass
+        return shop.mailbox
+
+    return once_a_worker_has_looked
 
 
 class Provider:

@@ -3,12 +3,14 @@ import re
 import httpx
 import pytest
 from django.contrib.sessions.models import Session
+from django.db.models import F
 
 from approvals import models
 from approvals.services.access.accounts import COMMAND_LINE
 from approvals.services.access.links import link_issue
 from tests.access.helpers import Stranger, add_app, events, secret_on, user, who, whole_record
 from tests.pages.visitors import Visitor
+from tests.support.commands import tables_that_hold
 from tests.support.oversight import PASSWORD
 from tests.support.processes import wait_for
 
@@ -120,6 +122,44 @@ def test_a_reset_tells_nobody_who_has_an_account_and_ends_other_sessions(site, m
     assert link_in(mail).startswith("http://127.0.0.1:8000/")
     olga.post(link_in(mail), **NEW)
     assert (who(olga), who(earlier)) == ("olga", None)
+
+
+def test_a_reset_is_retried_from_the_outbox_which_never_holds_its_link(site, shop, mailbox, caplog):
+    Stranger().post("/sign-in/forgotten", who="olga")
+    assert (shop.mailbox, models.SignInLink.objects.count()) == ([], 0)
+    shop.mail.answer("mail", 451)
+    assert mailbox() == []
+    assert "did not take the message" in Visitor("mia").get("/notifications")
+    site.skip("7s")
+    (mail,) = mailbox()
+    secret, log = link_in(mail).partition("=")[2], Visitor("mia").get("/notifications?status=sent")
+    assert "Password reset for olga" in log
+    assert (tables_that_hold(secret), secret in log.html + caplog.text) == (set(), False)
+    Stranger().get(link_in(mail))
+
+
+@pytest.mark.parametrize(
+    "change", [{"email": "o@example.com"}, {"is_active": False}, {"sso_identity": "corp olga"}]
+)
+def test_a_reset_is_not_mailed_once_the_account_has_changed(site, mailbox, change):
+    Stranger().post("/sign-in/forgotten", who="olga")
+    models.User.objects.filter(username="olga").update(**change)
+    assert (mailbox(), models.SignInLink.objects.count()) == ([], 0)
+    assert models.Delivery.objects.get().status == "skipped"
+
+
+def test_a_reset_waits_for_a_worker_that_knows_the_mail_server(live, shop, mailbox):
+    Stranger().post("/sign-in/forgotten", who="olga")
+    unaware = live.start_worker()
+    unaware.wait_for_log("OVERSIGHT_SMTP_URL is not set for the worker")
+    unaware.stop()
+    models.Delivery.objects.update(due_at=F("created_at"))
+    server = f"smtp+plain://127.0.0.1:{shop.smtp_port}"
+    live.processes.worker(
+        env={"OVERSIGHT_SMTP_URL": server, "OVERSIGHT_MAIL_FROM": "o@example.com"}
+    )
+    (mail,) = wait_for(lambda: shop.mailbox)
+    Stranger().get(link_in(mail))
 
 
 def test_resets_are_throttled(site, mailbox):

@@ -45,10 +45,6 @@ def due_channels(now: datetime) -> dict[str, int]:
     return dict(due.values_list("channel").annotate(count=Count("*")))
 
 
-def due_reminders(now: datetime, limit: int) -> list[models.Reminder]:
-    return list(models.Reminder.objects.filter(due_at__lte=now).order_by("due_at")[:limit])
-
-
 def is_outdated(payload: JsonObject) -> bool:
     """Whether it asks a person for something that has been dealt with since."""
     kind, data = payload["type"], payload["data"]

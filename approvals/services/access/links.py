@@ -2,7 +2,6 @@
 
 import logging
 import secrets
-import threading
 from dataclasses import dataclass
 from datetime import timedelta
 
@@ -17,6 +16,9 @@ from django.utils import timezone
 from approvals import models
 from approvals.engine import locks
 from approvals.engine.record import record_system_event
+from approvals.notifications.delivering import Message
+from approvals.notifications.outcomes import Outcome, Result
+from approvals.notifications.payload import OWN_MAIL_SERVER, PASSWORD_RESET, payload_of
 from approvals.saga.actors import SYSTEM, Actor
 from approvals.saga.errors import Conflict
 from approvals.selectors.access.callers import key_digest
@@ -73,14 +75,37 @@ def link_mail(link: Link) -> str:
 
 
 def reset_request(name_or_address: str) -> None:
-    """By anyone. Mail goes out in the background, or its delay would show who has an account."""
+    """By anyone. A worker sends the mail, or its delay would show who has an account."""
     named = Q(username__iexact=name_or_address) | Q(email__iexact=name_or_address)
     users = models.User.objects.filter(named, is_active=True).exclude(email="")
-    for user in filter(uses_password, users[:MAX_ACCOUNTS_PER_ADDRESS]):
-        with transaction.atomic():
-            user.links.filter(expires_at__lte=timezone.now()).delete()
-            link = _issue(SYSTEM, user, *RESET)
-        threading.Thread(target=link_mail, args=[link], daemon=True).start()
+    now = timezone.now()
+    models.Delivery.objects.bulk_create(
+        models.Delivery(
+            channel=OWN_MAIL_SERVER,
+            recipient=user.email,
+            event=PASSWORD_RESET,
+            payload=payload_of(PASSWORD_RESET, now, user=user.username),
+            created_at=now,
+            due_at=now,
+        )
+        for user in filter(uses_password, users[:MAX_ACCOUNTS_PER_ADDRESS])
+    )
+
+
+def reset_mail(message: Message) -> Outcome:
+    """One try. It makes a link of its own, so that no secret waits in the outbox."""
+    if not settings.MAIL_SERVER:
+        return Outcome(Result.TRY_AGAIN, "Not sent: OVERSIGHT_SMTP_URL is not set for the worker")
+    name = message.payloads[0]["data"]["user"]
+    with transaction.atomic():
+        locks.take("access")
+        users = models.User.objects.filter(username=name, email=message.recipient, is_active=True)
+        user = users.first()
+        if user is None or not uses_password(user):
+            return Outcome(Result.NEEDLESS, "Not sent: the account has changed since")
+        link = _issue(SYSTEM, user, *RESET)
+    problem = link_mail(link)
+    return Outcome(Result.TRY_AGAIN if problem else Result.SENT, problem)
 
 
 @transaction.atomic

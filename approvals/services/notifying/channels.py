@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from approvals import models
 from approvals.catalog.addresses import is_address
+from approvals.engine import leases
 from approvals.engine.record import record_system_event
 from approvals.notifications.delivering import HABITS
 from approvals.notifications.payload import TEST, payload_of
@@ -46,9 +47,10 @@ def deliveries_send_again(person: Actor, channel: str, delivery_id: int | None =
     failed = models.Delivery.objects.filter(channel=channel, status=Status.FAILED)
     failed = failed.exclude(event=TEST) if delivery_id is None else failed.filter(id=delivery_id)
     _switch_on(channel)
-    count = failed.update(
+    count = leases.reschedule(
+        failed,
+        timezone.now(),
         status=Status.PENDING,
-        due_at=timezone.now(),
         tries=0,
         first_tried_at=None,
         finished_at=None,

@@ -3,7 +3,6 @@
 import random
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from uuid import UUID, uuid4
 
 from django.conf import settings
 from django.db import transaction
@@ -12,9 +11,10 @@ from django.utils import timezone
 
 from approvals import models
 from approvals.catalog import CatalogConnection
+from approvals.engine import leases
 from approvals.notifications.delivering import HABITS, Message
 from approvals.notifications.outcomes import Outcome, Result
-from approvals.notifications.payload import TEST
+from approvals.notifications.payload import OWN_MAIL_SERVER, TEST
 from approvals.saga.terms import LEASE_MARGIN
 from approvals.selectors.catalogs import catalog_at, current_version
 from approvals.selectors.notifying.deliveries import is_outdated
@@ -29,6 +29,7 @@ DIGEST_GATHERS_FOR = timedelta(minutes=1)
 MAX_IN_A_DIGEST = 500
 # A delivery this late asks for nobody's attention unless it is still needed.
 LATE_AFTER = timedelta(minutes=10)
+OWN_MAIL_TIMEOUT = timedelta(minutes=1)
 KEPT_FOR = timedelta(days=30)
 MAX_LOOKED_AT, MAX_FORGOTTEN_AT_ONCE = 20, 5000
 
@@ -39,11 +40,10 @@ REMOVED = "Not sent: the channel is no longer in the catalog"
 
 @dataclass(frozen=True)
 class Parcel:
-    channel: CatalogConnection
+    channel: CatalogConnection | None  # None: the installation's own mail server
     message: Message
-    rows: tuple[int, ...]
+    rows: list[models.Delivery]
     tries: int
-    lease: UUID
     lease_until: datetime
     catalog_version: int | None
 
@@ -54,10 +54,10 @@ def parcel_lease(name: str) -> Parcel | None:
     state, _ = models.ChannelState.objects.select_for_update().get_or_create(name=name)
     now, version = timezone.now(), current_version()
     channel = catalog_at(version).connections.get(name)
-    due = models.Delivery.objects.filter(channel=name, due_at__lte=now).order_by("due_at", "id")
-    if channel is None or channel.type not in HABITS:
+    due = leases.due(models.Delivery.objects.filter(channel=name), now)
+    if name != OWN_MAIL_SERVER and (channel is None or channel.type not in HABITS):
         _finish(due, Status.FAILED, now, REMOVED)
-    elif state.gone_in_version == version:
+    elif channel and state.gone_in_version == version:
         _finish(due, Status.FAILED, now, SWITCHED_OFF)
     elif state.resting_until is None or state.resting_until <= now:
         for _ in range(MAX_LOOKED_AT):
@@ -70,22 +70,23 @@ def parcel_lease(name: str) -> Parcel | None:
 
 @transaction.atomic
 def parcel_hand_in(parcel: Parcel, outcome: Outcome) -> None:
-    state = models.ChannelState.objects.select_for_update().get(name=parcel.channel.name)
-    # Past its lease a worker overwrites nothing: another may be trying the same rows.
-    rows = models.Delivery.objects.filter(id__in=parcel.rows, lease=parcel.lease)
+    state = models.ChannelState.objects.select_for_update().get(name=parcel.rows[0].channel)
+    rows = leases.held(*parcel.rows)
     now, is_test = timezone.now(), parcel.message.payloads[0]["type"] == TEST
     if outcome.result is Result.SENT:
         still_ours = _finish(rows, Status.SENT, now)
+    elif outcome.result is Result.NEEDLESS:
+        still_ours = _finish(rows, Status.SKIPPED, now, outcome.error)
     elif outcome.result is Result.TRY_AGAIN and parcel.tries < MAX_TRIES and not is_test:
         gap = max(GAPS[parcel.tries - 1] * random.uniform(1, 1.2), outcome.retry_after or GAPS[0])
-        still_ours = rows.update(
-            status=Status.PENDING, due_at=now + gap, lease=None, last_error=outcome.error
+        still_ours = leases.reschedule(
+            rows, now + gap, status=Status.PENDING, last_error=outcome.error
         )
     else:
         still_ours = _finish(rows, Status.FAILED, now, outcome.error)
     if not still_ours:
         return
-    if rests := list(filter(None, [HABITS[parcel.channel.type].gap, outcome.retry_after])):
+    if rests := list(filter(None, [_gap_on(parcel.channel), outcome.retry_after])):
         state.resting_until = now + max(rests)
     if outcome.result is Result.GONE:
         state.gone_in_version = parcel.catalog_version
@@ -131,35 +132,38 @@ def _digest_for(row: models.Delivery, now: datetime) -> list[models.Delivery]:
     send_at = untried.aggregate(oldest=Min("created_at"))["oldest"] + DIGEST_GATHERS_FOR
     if send_at <= now:
         return list(untried.order_by("id")[:MAX_IN_A_DIGEST])
-    untried.filter(due_at__lte=now).update(due_at=send_at)
+    leases.reschedule(leases.due(untried, now), send_at)
     return []
 
 
 def _lease(
     state: models.ChannelState,
-    channel: CatalogConnection,
+    channel: CatalogConnection | None,
     rows: list[models.Delivery],
     now: datetime,
     version: int | None,
 ) -> Parcel:
-    first, lease, until = rows[0], uuid4(), now + channel.timeout + LEASE_MARGIN
-    _rows(rows).update(
+    first, tries = rows[0], rows[0].tries + 1
+    until = leases.grant(
+        rows,
+        (channel.timeout if channel else OWN_MAIL_TIMEOUT) + LEASE_MARGIN,
         status=Status.SENDING,
         message_id=first.message_id,
         digest_size=len(rows),
-        lease=lease,
-        due_at=until,
-        tries=first.tries + 1,
+        tries=tries,
         first_tried_at=first.first_tried_at or now,
         last_error=WORKER_LOST if first.status == Status.SENDING else first.last_error,
     )
-    if HABITS[channel.type].gap:
+    if _gap_on(channel):
         state.resting_until = until
         state.save()
     payloads = [row.payload for row in rows]
     message = Message(f"msg_{first.message_id.hex}", first.recipient, payloads, settings.BASE_URL)
-    ids = tuple(row.id for row in rows)
-    return Parcel(channel, message, ids, first.tries + 1, lease, until, version)
+    return Parcel(channel, message, rows, tries, until, version)
+
+
+def _gap_on(channel: CatalogConnection | None) -> timedelta | None:
+    return HABITS[channel.type].gap if channel else None
 
 
 def _rows(rows: list[models.Delivery]) -> Deliveries:
@@ -168,4 +172,4 @@ def _rows(rows: list[models.Delivery]) -> Deliveries:
 
 def _finish(rows: Deliveries, status: str, now: datetime, error: str = "") -> int:
     why = {"last_error": error} if error else {}
-    return rows.update(status=status, due_at=None, lease=None, finished_at=now, **why)
+    return leases.reschedule(rows, None, status=status, finished_at=now, **why)

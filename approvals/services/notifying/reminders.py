@@ -1,10 +1,12 @@
 """Telling people about what still waits: reminders, nudges, and requests nobody can approve."""
 
+from collections.abc import Iterator
 from datetime import datetime, timedelta
 from uuid import UUID
 
 from approvals import models
 from approvals.catalog.policy import Audience
+from approvals.engine import leases
 from approvals.engine.changes import changing, locked
 from approvals.engine.outbox import Outbox, entries_for
 from approvals.notifications.text import duration_in_words
@@ -19,13 +21,17 @@ from approvals.selectors.notifying.deliveries import latest_event
 
 NUDGED = "approval.nudged"
 NUDGE_EVERY = timedelta(minutes=5)
-PAUSE_AFTER_FAULT = timedelta(minutes=1)
+LEASE = timedelta(minutes=1)  # also the pause after a fault
+
+
+def reminders_take(limit: int) -> Iterator[models.Reminder]:
+    return leases.take_each(models.Reminder.objects.all(), LEASE, limit)
 
 
 def reminder_send(reminder: models.Reminder) -> None:
     """Whoever deletes the row sends it, under the run's lock, so it goes once or not at all."""
     with locked(reminder.run_id) as (store, world):
-        deleted, _ = models.Reminder.objects.filter(id=reminder.id).delete()
+        deleted, _ = leases.held(reminder).delete()
         if deleted and (topic := _still_open(store.run, reminder, world.now)):
             targets = [
                 (entry["channel"], entry["to"] and Audience.model_validate(entry["to"]))
@@ -34,10 +40,6 @@ def reminder_send(reminder: models.Reminder) -> None:
             outbox = Outbox(world.catalog, world.now)
             outbox.add(topic, targets, {"reminder_after_seconds": reminder.after.total_seconds()})
             outbox.save()
-
-
-def reminder_put_off(reminder: models.Reminder, now: datetime) -> None:
-    models.Reminder.objects.filter(id=reminder.id).update(due_at=now + PAUSE_AFTER_FAULT)
 
 
 def step_nudge(person: Actor, run_id: UUID | str, key: str, note: str = "") -> list[str]:

@@ -13,7 +13,7 @@ from django.contrib.sessions.models import Session
 from django.db import transaction
 
 from approvals import models
-from approvals.engine import locks, scrubbing
+from approvals.engine import leases, locks, scrubbing
 from approvals.engine.record import record_system_event
 from approvals.models.events import ERASURE
 from approvals.saga.actors import Ability, Actor
@@ -80,7 +80,7 @@ def erase(
     skipped = set()
     # Before the runs lose the identifiers by which their callbacks are known.
     callbacks = models.Callback.objects.filter(id__in=plan.callbacks)
-    callbacks.update(body=None, retry_at=None)
+    leases.reschedule(callbacks, None, body=None)
     for done, run_id in enumerate(sorted(plan.whole | plan.in_part), start=1):
         with transaction.atomic():
             run = None if run_id in plan.skipped else scrubbing.lock_if_at_rest(run_id)

@@ -1,8 +1,9 @@
-"""Erasing the content of runs that are older than the installation keeps them."""
+"""Erasing what is older than the installation keeps it."""
 
 from datetime import timedelta
 
 from django.conf import settings
+from django.contrib.sessions.models import Session
 from django.db import transaction
 from django.utils import timezone
 
@@ -27,3 +28,11 @@ def retention_apply() -> int:
                 scrub_run(run, SYSTEM, "retention")
                 erased += 1
     return erased
+
+
+def sign_ins_forget_expired() -> None:
+    """Sessions hold form drafts, and the throttle's counters hold IP addresses."""
+    now = timezone.now()
+    Session.objects.filter(expire_date__lt=now).delete()
+    models.SignInCounter.objects.filter(expires__lt=now).delete()
+    models.SignInLink.objects.filter(expires_at__lt=now).delete()

@@ -5,12 +5,12 @@ from contextlib import suppress
 from datetime import timedelta
 from uuid import UUID
 
-from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
 from approvals import connectors, models
 from approvals.catalog import CatalogAction
+from approvals.engine import leases
 from approvals.engine.changes import changing
 from approvals.saga.calls import evidence
 from approvals.saga.errors import NotFound
@@ -22,6 +22,7 @@ from approvals.selectors.catalogs import current_catalog
 MIN_GAP = timedelta(milliseconds=500)
 EARLY_BY_AT_MOST = timedelta(hours=1)
 KEPT_FOR = timedelta(days=30)
+LEASE = timedelta(seconds=10)
 BATCH = 50
 
 
@@ -38,31 +39,31 @@ def callback_receive(name: str, headers: Mapping[str, str], body: bytes, token: 
             "body": opened.body,
             "trusted": opened.trusted,
             "received_at": now,
-            "retry_at": now + MIN_GAP,
+            "due_at": now + MIN_GAP,
         },
     )
-    if is_new:
-        _apply(callback)
+    if is_new and _apply(callback):
+        leases.hand_back(callback, due_at=None)
 
 
 def callbacks_retry_early() -> None:
-    now = timezone.now()
-    with transaction.atomic():
-        waiting = models.Callback.objects.filter(retry_at__lte=now).order_by("retry_at")
-        due = list(waiting.select_for_update(skip_locked=True)[:BATCH])
-        for callback in due:
-            age = now - callback.received_at
-            callback.retry_at = now + max(MIN_GAP, age / 4) if age < EARLY_BY_AT_MOST else None
-            callback.save(update_fields=["retry_at"])
-    for callback in due:
-        _apply(callback)
+    for callback in leases.take_each(models.Callback.objects.all(), LEASE, BATCH):
+        now = timezone.now()
+        age = now - callback.received_at
+        again_at = now + max(MIN_GAP, age / 4) if age < EARLY_BY_AT_MOST else None
+        try:
+            if _apply(callback):
+                again_at = None
+        finally:
+            leases.hand_back(callback, due_at=again_at)
 
 
 def callbacks_forget_old() -> None:
     models.Callback.objects.filter(received_at__lt=timezone.now() - KEPT_FOR).delete()
 
 
-def _apply(callback: models.Callback) -> None:
+def _apply(callback: models.Callback) -> bool:
+    """False: it may have come early, and is worth another try."""
     opened = connectors.Callback(callback.delivery_id, callback.body, callback.trusted)
     found: list[models.Step] = []
     may_be_early = False
@@ -82,8 +83,7 @@ def _apply(callback: models.Callback) -> None:
             step = run.steps[row.key]
             reading = connectors.read_callback(world.action_of(step), scope_of(run, step), opened)
             evidence.receive_callback(run, world, step, reading)
-    if found or not may_be_early:
-        models.Callback.objects.filter(id=callback.id).update(retry_at=None)
+    return bool(found) or not may_be_early
 
 
 def _connections_of(action: CatalogAction) -> Collection[str]:
