@@ -4,12 +4,13 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 from uuid import UUID
 
-from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.db.models import Case, Exists, F, JSONField, Model, OuterRef, Q, QuerySet, Value, When
 from django.utils import timezone
 
 from approvals import models
 from approvals.engine.record import chained
 from approvals.models.events import ERASURE
+from approvals.models.personal import Kind, columns_of
 from approvals.saga.actors import Actor
 from approvals.saga.journal import Entry
 from approvals.saga.steps import erased_step_key
@@ -17,18 +18,22 @@ from approvals.saga.values import digest
 from approvals.selectors.privacy.mentions import REMARKS, Mention, path_to_run
 
 ERASED = "Erased"
-KEYS, KEY_LISTS = ("key", "target", "replaces"), ("needs", "failed_before")
+BLANKED = columns_of(Kind.CONTENT, Kind.REMARK)
+KEY_COPIES = columns_of(Kind.STEP_KEY)[models.Step]
+DELETED = (models.SearchTerm, models.Delivery, models.Reminder)
 
-# The amount stays, and so does the intent, a digest that goes on holding back duplicates.
-BLANK_STEP: dict[str, Any] = {
-    "title": F("action"),
-    **dict.fromkeys(("reason", "lock", "over_budget", "detail", "observation"), ""),
-    "business_status": "",
-    **{name: {} for name in ("args", "requested_args", "identifiers")},
-    **dict.fromkeys(("recipients", "holds", "context", "earlier_identifiers", "problems"), ()),
-    **dict.fromkeys(("claims", "reports"), ()),
-    **dict.fromkeys(("preview", "precondition", "result", "done", "not_done"), None),
-}
+
+def _blanks(model: type[Model], *, but: Sequence[str] = ()) -> dict[str, Any]:
+    def empty(field: Any) -> Any:
+        if field.null or field.has_default():
+            return field.get_default()
+        return {} if isinstance(field, JSONField) else ""
+
+    return {name: empty(model._meta.get_field(name)) for name in BLANKED[model] if name not in but}
+
+
+# Keys and aliases are renamed instead, since other rows refer to them.
+BLANK_STEP = _blanks(models.Step, but=("key", "aliases")) | {"title": F("action")}
 
 
 def erased_key(agent: str, key: str) -> str:
@@ -53,25 +58,25 @@ def lock_if_at_rest(run_id: UUID) -> models.Run | None:
 
 def scrub_run(run: models.Run, by: Actor, why: str) -> None:
     """Leave only what was done, when, for how much and on whose approval. `run` is locked."""
-    steps = models.Step.objects.filter(run=run.id)
-    steps.update(**BLANK_STEP)
+    instead: dict[type[Model], dict[str, Any]] = {
+        models.Run: {
+            "key": run.key if run.erased_at else erased_key(run.agent_id, run.key),
+            "title": f"{ERASED} run",
+            "checks": [{"name": one.name, "passed": one.passed} for one in run.checks],
+            "erased_at": run.erased_at or timezone.now(),
+        },
+        models.Escalation: {
+            "reason": ERASED,
+            "answer": Case(When(answer__isnull=False, then=Value(ERASED))),
+        },
+    }
+    for model in BLANKED:
+        if model not in (*DELETED, models.Step, models.Event):
+            _rows_of(run, model).update(**_blanks(model) | instead.get(model, {}))
+    _rows_of(run, models.Step).update(**BLANK_STEP)
     _scrub_step_keys(run.id)
-    models.Attempt.objects.filter(step__in=steps).update(detail="", late_reply="")
-    models.Decision.objects.filter(run=run.id).update(note="", args={})
-    escalations = models.Escalation.objects.filter(run=run.id)
-    escalations.update(reason=ERASED, key="", options=())
-    escalations.exclude(answer=None).update(answer=ERASED)
-    for table in (models.SearchTerm, models.Delivery, models.Reminder):
-        table.objects.filter(run=run.id).delete()
-    models.Run.objects.filter(id=run.id).update(
-        key=run.key if run.erased_at else erased_key(run.agent_id, run.key),
-        title=f"{ERASED} run",
-        input={},
-        metadata={},
-        requested_by="",
-        checks=[{"name": one.name, "passed": one.passed} for one in run.checks],
-        erased_at=run.erased_at or timezone.now(),
-    )
+    for model in DELETED:
+        _rows_of(run, model).delete()
     blank_run_events(run, models.Event.objects.filter(run=run.id), by, why)
 
 
@@ -79,8 +84,7 @@ def scrub_remarks(run: models.Run, mention: Mention, stand_in: str) -> None:
     """Take one person out of a run's tables, and leave the rest as it is. `run` is locked."""
     for model, columns in REMARKS.items():
         if model is not models.Event:
-            rows = model._default_manager.filter(**{path_to_run(model): run.id})
-            replace_in(rows, columns, mention, stand_in)
+            replace_in(_rows_of(run, model), columns, mention, stand_in)
     terms = models.SearchTerm.objects.filter(run=run.id)
     if mention.is_in(run.requested_by):
         terms.filter(text=models.SearchTerm.fold(run.requested_by)).delete()
@@ -114,17 +118,24 @@ def blank_run_events(run: models.Run, events: QuerySet[models.Event], by: Actor,
     )
 
 
+def _rows_of(run: models.Run, model: type[Model]) -> QuerySet[Any]:
+    return model._default_manager.filter(**{path_to_run(model): run.id})
+
+
 def _scrub_step_keys(run_id: UUID) -> None:
     """An agent chose them, so they can hold anything. One that is its action's name stays."""
     steps = models.Step.objects.filter(run=run_id)
-    rows = list(steps.values("id", "action", "purpose", *KEYS, "after", "aliases", *KEY_LISTS))
+    rows = list(steps.values("id", "action", "purpose", "key", "aliases", *KEY_COPIES))
     renamed = {"": ""} | {
         row["key"]: row["key"] if row["key"] == row["action"] else erased_step_key(row["id"])
         for row in rows
     }
+
+    def rename(keys: str | Sequence[str]) -> Any:
+        return renamed[keys] if isinstance(keys, str) else tuple(renamed[key] for key in keys)
+
     for row in rows:
-        changes: dict[str, Any] = {name: renamed[row[name]] for name in KEYS}
-        changes |= {name: tuple(renamed[key] for key in row[name]) for name in KEY_LISTS}
+        changes = {name: rename(row[name]) for name in ("key", *KEY_COPIES) if name != "after"}
         # `after` may name a step by an alias, and `needs` has the same steps by their keys.
         changes["after"] = row["after"] and changes["needs"]
         changes["aliases"] = (f"{row['purpose']}:{changes['target']}",) if row["target"] else ()

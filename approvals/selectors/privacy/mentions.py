@@ -12,33 +12,14 @@ from django.db.models import Model, Q, QuerySet, TextField, Value
 from django.db.models.functions import Cast, Concat, Lower
 
 from approvals import models
+from approvals.models.personal import Columns, Kind, columns_of
 from approvals.saga.errors import Invalid
 from approvals.saga.values import Json
 
 MIN_TEXT_BYTES = 3  # in bytes, since two Chinese characters make a whole name
-Columns = Mapping[type[Model], Sequence[str]]
 
-# What agents and providers have said about the work. Later requests are made from these.
-CONTENT: Columns = {
-    models.Run: ("key", "title", "input", "metadata", "checks"),
-    models.Step: (
-        *("key", "aliases", "title", "args", "requested_args", "lock", "recipients", "context"),
-        *("preview", "precondition", "business_status", "identifiers", "earlier_identifiers"),
-        *("result", "done", "not_done", "claims"),
-    ),
-    models.Decision: ("args",),
-    models.Escalation: ("key",),
-    models.SearchTerm: ("text",),
-}
-# Who did what, and what was said about it.
-REMARKS: Columns = {
-    models.Run: ("requested_by",),
-    models.Step: ("reason", "detail", "over_budget", "holds", "votes", "problems", "observation"),
-    models.Decision: ("by", "note"),
-    models.Attempt: ("detail", "late_reply"),
-    models.Escalation: ("reason", "options", "answer", "closed_by"),
-    models.Event: ("actor", "payload"),
-}
+CONTENT = columns_of(Kind.CONTENT)
+REMARKS = columns_of(Kind.REMARK, Kind.DECIDER)
 PATH_TO_RUN: Mapping[type[Model], str] = {models.Run: "id", models.Attempt: "step__run"}
 
 
@@ -84,6 +65,10 @@ class Mention:
         for row in narrowed.filter(self._likely()).values_list(*more, *columns).iterator(200):
             if self.is_in(row[len(more) :]):
                 yield row[0] if len(more) == 1 else row[: len(more)]
+
+    def among(self, model: type[Model], columns: Columns) -> QuerySet[Any]:
+        every = model._default_manager.all()
+        return every.filter(pk__in=list(self.rows(every, columns[model], "pk")))
 
     def runs(self, columns: Columns) -> set[UUID]:
         return {

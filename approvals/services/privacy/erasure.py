@@ -16,13 +16,14 @@ from approvals import models
 from approvals.engine import leases, locks, scrubbing
 from approvals.engine.record import record_system_event
 from approvals.models.events import ERASURE
+from approvals.models.personal import Columns, Kind, columns_of
 from approvals.saga.actors import Ability, Actor
 from approvals.saga.errors import Invalid, NotFound
 from approvals.saga.values import leaves
-from approvals.selectors.privacy.mentions import CONTENT, REMARKS, Columns, Mention
+from approvals.selectors.privacy.mentions import CONTENT, REMARKS, Mention
 
-PAUSE_COLUMNS = ("note", "created_by", "lifted_by")
-DELIVERY_COLUMNS = ("recipient", "payload", "last_error")
+LABELS, MESSAGES = columns_of(Kind.LABEL), columns_of(Kind.MESSAGE)
+DEFINITIONS = columns_of(Kind.DEFINITION)
 # Search terms only repeat other columns, one of which names the requester.
 OWN_CONTENT: Columns = {
     model: names for model, names in CONTENT.items() if model is not models.SearchTerm
@@ -40,7 +41,7 @@ class Plan:
     system_events: int
     deliveries: list[int]
     callbacks: list[int]
-    pauses: list[int]
+    labels: dict[str, int]  # how many rows, by what they are called
     definitions: list[str]  # which mention them, and which nothing can change
 
     @property
@@ -50,7 +51,7 @@ class Plan:
     @property
     def is_empty(self) -> bool:
         found = (self.whole, self.in_part, self.system_events, self.deliveries, self.callbacks)
-        return not (self.user or self.pauses or any(found))
+        return not (self.user or any(self.labels.values()) or any(found))
 
 
 def plan_for_customer(admin: Actor, texts: Sequence[str]) -> Plan:
@@ -103,9 +104,9 @@ def _plan(
     runs = whole | in_part
     resting = scrubbing.at_rest(models.Run.objects.filter(id__in=runs))
     skipped = runs - set(resting.values_list("id", flat=True))
-    deliveries = mention.rows(models.Delivery.objects.all(), DELIVERY_COLUMNS, "id", "run")
-    catalogs = mention.rows(models.CatalogVersion.objects.all(), ["source", "applied_by"], "number")
-    declared = mention.rows(models.Declaration.objects.all(), ["body"], "name")
+    deliveries = mention.rows(models.Delivery.objects.all(), MESSAGES[models.Delivery], "id", "run")
+    catalogs = mention.among(models.CatalogVersion, DEFINITIONS).values_list("number", flat=True)
+    declared = mention.among(models.Declaration, DEFINITIONS).values_list("name", flat=True)
     return Plan(
         mention,
         user,
@@ -116,7 +117,7 @@ def _plan(
         system_events=scrubbing.mentioning(models.Event.objects.filter(run=None), mention).count(),
         deliveries=[delivery for delivery, run_id in deliveries if run_id not in skipped],
         callbacks=_callbacks_about(mention, whole - skipped),
-        pauses=list(mention.rows(models.Pause.objects.all(), PAUSE_COLUMNS, "id")),
+        labels={str(one._meta.verbose_name): mention.among(one, LABELS).count() for one in LABELS},
         definitions=[
             *(f"catalog version {number}" for number in sorted(catalogs)),
             *(f"the declared action {name}" for name in sorted(set(declared))),
@@ -153,7 +154,8 @@ def _erase_from_run(admin: Actor, plan: Plan, run: models.Run) -> None:
 def _erase_elsewhere(admin: Actor, plan: Plan, note: str, skipped: Collection[UUID]) -> None:
     mention = plan.mention
     models.Delivery.objects.filter(id__in=plan.deliveries).delete()
-    scrubbing.replace_in(models.Pause.objects.all(), PAUSE_COLUMNS, mention, plan.stand_in)
+    for model, columns in LABELS.items():
+        scrubbing.replace_in(model._default_manager.all(), columns, mention, plan.stand_in)
     for session in Session.objects.iterator():
         # It may hold a form that somebody had typed.
         kept = session.get_decoded()

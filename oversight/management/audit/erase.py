@@ -61,7 +61,7 @@ def _describe(plan: Plan) -> Iterator[str]:
         "event": plan.system_events,
         "notification": len(plan.deliveries),
         "callback": len(plan.callbacks),
-        "pause": len(plan.pauses),
+        **plan.labels,
     }
     if found := [counted(count, what) for what, count in elsewhere.items() if count]:
         yield f"Outside runs, erase them from {', '.join(found)}."
