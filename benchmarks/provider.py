@@ -1,6 +1,7 @@
 """A provider that costs little and forgets nothing. Its books are the judge.
 
 `POST /KIND` is an effect; with an Idempotency-Key, only the first time. `GET /KIND?ref=` finds one.
+A caller may put its name first: `/NAME/KIND`.
 """
 
 import asyncio
@@ -26,8 +27,9 @@ class Provider:
         self.in_flight = self.most_in_flight = 0
         self.flaky = 0.0  # the share of requests that are slow, that fail early, and that fail late
         self.has_keys = True
-        self.least_seconds = 0.0
         self.withheld = ""  # the kind of effect whose replies never come
+        self.trapped = ""  # the caller whose replies never come
+        self.caught: dict[str, tuple[str, float]] = {}  # by caller: the latest one's ref and time
         self.dice = Random(0)
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
@@ -38,7 +40,8 @@ class Provider:
             if "body" not in message:
                 return  # The sender died halfway through its request.
             body += message["body"]
-        status, reply = await self._answer(scope, scope["path"][1:], json.loads(body or b"{}"))
+        caller, _, kind = scope["path"][1:].rpartition("/")
+        status, reply = await self._answer(scope, caller, kind, json.loads(body or b"{}"))
         encoded = json.dumps(reply).encode()
         headers = [
             (b"content-type", b"application/json"),
@@ -47,15 +50,15 @@ class Provider:
         await send({"type": "http.response.start", "status": status, "headers": headers})
         await send({"type": "http.response.body", "body": encoded})
 
-    async def _answer(self, scope: Any, kind: str, body: dict[str, Any]) -> tuple[int, Any]:
+    async def _answer(
+        self, scope: Any, caller: str, kind: str, body: dict[str, Any]
+    ) -> tuple[int, Any]:
         if kind == "_books":
             return 200, self.books
+        if kind == "_caught":
+            return 200, self.caught
         if kind == "_counts":
-            return 200, {
-                **self.counts,
-                "in_flight": self.in_flight,
-                "most_in_flight": self.most_in_flight,
-            }
+            return 200, {**self.counts, "most_in_flight": self.most_in_flight}
         if kind == "_behave":
             vars(self).update(body)
             return 200, {}
@@ -69,9 +72,9 @@ class Provider:
         if key and self.has_keys:
             self.replies[key] = reply
         pace = "hanging" if kind == self.withheld or self._misbehaves(0.2) else kind
-        await self._take_time(
-            SECONDS_TAKEN.get(pace, self.least_seconds + 0.5 * self._misbehaves())
-        )
+        if caller and caller == self.trapped:
+            pace, self.caught[caller] = "hanging", (body["ref"], time.time())
+        await self._take_time(SECONDS_TAKEN.get(pace, 0.5 * self._misbehaves()))
         return (503, {}) if self._misbehaves() else (200, reply)
 
     def _commit(self, kind: str, body: dict[str, Any]) -> dict[str, Any]:

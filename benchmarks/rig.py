@@ -73,10 +73,10 @@ class Rig(ExitStack):
         self.spawn("benchmarks.provider", str(self.provider.port))
         self.wait_for_answer(self.provider, "/_counts")
 
-    def spawn(self, module: str, *arguments: str) -> Process:
+    def spawn(self, module: str, *arguments: str, **settings: str) -> Process:
         command = [sys.executable, "-m", module, *arguments]
         process = subprocess.Popen(
-            command, env=self.environment, cwd=ROOT, stdout=self._log, stderr=self._log
+            command, env=self.environment | settings, cwd=ROOT, stdout=self._log, stderr=self._log
         )
         self.callback(process.wait)
         self.callback(process.kill)

@@ -69,8 +69,8 @@ class Oversight(System):
     def start_web(self) -> Process:
         return self.rig.spawn("oversight", "web", "--port", str(self.port))
 
-    def start_worker(self) -> Process:
-        return self.rig.spawn("oversight", "worker")
+    def start_worker(self, **settings: str) -> Process:
+        return self.rig.spawn("oversight", "worker", **settings)
 
     def processes(self) -> dict[str, Process]:
         return {"web": self.web, "worker": self.worker}

@@ -7,6 +7,7 @@ def test_no_promise_is_broken_while_everything_is_killed_frozen_and_restarted(da
     servers = rig.Servers(data_dir)
     with servers.postgres.in_use(), servers.redis.in_use():
         verdict = chaos.play(servers, 400, calm_seconds=0.7)
-    assert (verdict.sagas, len(verdict.faults), verdict.broken_promises) == (400, 7, 0), verdict
+    assert (len(verdict.faults), verdict.broken_promises) == (7, 0), verdict
+    assert verdict.sagas >= 400  # More trickle in for as long as a fault needs them.
     assert verdict.endings["completed"] > 200
     assert verdict.lapsed_leases > 0
