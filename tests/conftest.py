@@ -4,4 +4,5 @@ pytest_plugins = [
     "tests.support.oversight",
     "tests.support.servers",
     "tests.support.shop",
+    "tests.support.slow",
 ]

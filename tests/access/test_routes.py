@@ -106,6 +106,7 @@ def test_the_table_knows_every_route():
 
 
 @pytest.mark.parametrize("caller", sorted(EVERYONE))
+@pytest.mark.slow
 def test_only_those_named_get_in(site, settings, caller):
     settings.METRICS_TOKEN = "for Prometheus alone"
     site.apply(notify=[{"event": "approval.requested", "channel": "mail", "to": "approvers"}])

@@ -108,6 +108,7 @@ def test_the_command_line_rotates_and_refuses_an_agents_keys(site):
     assert (key_use(new), oversight("agent list")) == (None, "shopper\tdeactivated")
 
 
+@pytest.mark.slow
 def test_a_worker_loads_none_of_the_libraries_that_signing_in_needs():
     script = (
         "import sys, django; django.setup(); import approvals.workers.pool; "

@@ -10,6 +10,8 @@ from tests.access.helpers import Stranger, add_app, code_for, events, page_of, u
 from tests.pages.visitors import Visitor
 from tests.support.catalogs import charge
 
+pytestmark = pytest.mark.slow  # Each test starts an identity provider.
+
 
 def test_a_first_sign_in_adds_the_person_with_mapped_roles_and_groups(site, provider):
     provider.knows("fay", ["Finance", "IT", "Choir"])

@@ -78,6 +78,7 @@ def make_plausible(case, places, chance):
 
 
 @pytest.mark.parametrize("who", ["agent", "manager"])
+@pytest.mark.slow
 def test_no_request_gets_a_5xx_or_a_reply_that_the_document_does_not_describe(
     site, places, who, wsgi_application
 ):

@@ -16,6 +16,7 @@ from tests.client.test_webhooks import SECRET, signed
 EXAMPLES = sorted((CHECKOUT / "examples/agents").glob("*.py"))
 
 
+@pytest.mark.slow
 def test_the_readmes_decorator_asks_once_and_runs_once(server, agent, reviewer):
     reviewer.approve("refund", edit={"amount": 500})
     run_snippets("README.md")

@@ -153,6 +153,7 @@ def test_the_cap_stops_the_run_on_budget(server, framework, oversight, order):
     assert server.refunded(order) == [8400]
 
 
+@pytest.mark.slow
 def test_an_agent_killed_while_waiting_finds_its_request_again(
     server, agent, framework, spawn, play, person, order
 ):
@@ -168,6 +169,7 @@ def test_an_agent_killed_while_waiting_finds_its_request_again(
     assert len(server.steps(agent)) == 1
 
 
+@pytest.mark.slow
 def test_an_agent_killed_in_the_call_never_makes_it_again(
     server, framework, spawn, play, reviewer, order
 ):

@@ -59,6 +59,7 @@ async def call(client, name, **args):
 
 
 @in_a_loop
+@pytest.mark.slow
 async def test_the_command_gates_a_server_that_it_starts(server, agent, reviewer, order, tmp_path):
     from mcp import Client, StdioServerParameters
 

@@ -2,6 +2,8 @@
 
 import re
 
+import pytest
+
 from approvals import models
 from approvals.services.overview.figures import figures_catch_up
 from tests.pages.stories import busy_day
@@ -25,6 +27,7 @@ def pages_of(visitor):
     return seen
 
 
+@pytest.mark.slow
 def test_every_link_leads_to_a_page_without_inline_script_or_style(site, shop, manager):
     busy_day(site, shop)
     pages = pages_of(manager)
@@ -71,6 +74,7 @@ def test_a_viewer_never_sees_a_sensitive_argument(site, shop, viewer, support):
     assert "about DE89 3704" in support.get(f"{run.path}/steps/payout")
 
 
+@pytest.mark.slow
 def test_no_query_count_grows_with_the_rows(site, shop, manager):
     site.apply(rules=[{**ALLOW_ALL, "when": 'action == "pay_out"'}])
     run = site.agent.start()

@@ -31,6 +31,7 @@ def demo(checkout, *arguments):
     return subprocess.run(command, env=environment, cwd="/", capture_output=True, text=True)
 
 
+@pytest.mark.slow
 def test_the_environment_is_made_from_python_alone_and_only_when_needed(checkout, tmp_path):
     script(tmp_path / "path/python3", "exit 1")
     (tmp_path / "path/python3.11").symlink_to(os.path.realpath(sys.executable))

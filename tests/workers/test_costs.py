@@ -36,6 +36,7 @@ def test_each_stage_of_a_gated_saga_is_one_commit_and_a_few_statements(committin
 
 
 @pytest.mark.parametrize("length", [20, 90])
+@pytest.mark.slow
 def test_a_step_of_a_long_run_loads_and_touches_only_its_neighbours(
     committing_site, monkeypatch, length
 ):
