@@ -32,11 +32,11 @@ groups:
           summary: A run has waited over a minute for a worker.
 
       - alert: OversightConnectionHeld
-        expr: max(oversight_pauses{kind="unauthorized"}) > 0
+        expr: max(oversight_pauses{kind=~"unauthorized|unreachable"}) > 0
         for: 5m
         labels: {severity: page}
         annotations:
-          summary: A provider refuses Oversight's credentials.
+          summary: A provider refuses Oversight's credentials, or cannot be reached.
 
       - alert: OversightProviderErrors
         expr: >-

@@ -2,7 +2,7 @@
 version: 1
 
 connections:
-  mail: {type: smtp, host: 127.0.0.1, port: 2525, tls: none, from: shop@example.com}
+  mail: {type: smtp, host: 127.0.0.1, port: 2525, tls: none, from: shop@example.com, outage: 30m}
 
 actions:
   send_receipt:

@@ -18,3 +18,14 @@ def connection_problems(catalog: Catalog) -> Iterator[str]:
             connection.resolve()
         except Unresolved as error:
             yield f"{error.message}."
+
+
+def outage_hint(catalog: Catalog) -> str:
+    sending = (action.connection for action in catalog.actions.values())
+    names = sorted({one.name for one in sending if one and "outage" not in one.written})
+    if not names:
+        return ""
+    return (
+        f"Hint: steps on {', '.join(names)} fail after a few attempts if the provider cannot be "
+        "reached. With a setting such as `outage: 30m` on the connection, they wait for it."
+    )

@@ -113,6 +113,7 @@ class StepOut(BaseModel):
     completes: str | None
     replaces: str | None
     message: str = Field(description="For a model: what did and did not happen, and what next.")
+    replayed: bool = Field(False, description="This request to add a step started nothing.")
     created_at: datetime
     requested_at: datetime | None
     sent_at: datetime | None
@@ -171,6 +172,8 @@ class RunOut(BaseModel):
     checks: list[FindingOut]
     escalations: list[EscalationOut]
     remaining_effects: list[RemainingEffectOut]
+    replayed: bool = Field(False, description="This request to start a run started nothing.")
+    message: str = Field("", description="For a model, about a replay.")
     created_at: datetime
     ended_at: datetime | None
     erased_at: datetime | None = Field(description="When its content was erased, if it was.")
@@ -228,7 +231,7 @@ class EventOut(BaseModel):
 
 class PauseOut(BaseModel):
     id: int
-    kind: Literal["manual", "unauthorized", "unusual_volume"]
+    kind: Literal["manual", "unauthorized", "unreachable", "unusual_volume"]
     agent: str | None
     action: str | None
     connection: str | None

@@ -8,6 +8,7 @@ from approvals.api.auth import AGENTS, ANYONE, OPERATORS, SUPPORT, Request
 from approvals.api.presenting import dry_run_out, run_out
 from approvals.api.replies import DryRunOut, RunOut, reply
 from approvals.api.waiting import Wait, worth_waiting_on
+from approvals.saga.replays import run_replayed
 from approvals.saga.vocabulary import WORKING, Stop
 from approvals.selectors.runs.states import read_run
 from approvals.services.runs import lifecycle, previews
@@ -22,7 +23,10 @@ def start_run(request: Request, body: bodies.RunIn) -> HttpResponse:
     if body.dry_run:
         return reply(dry_run_out(*previews.dry_run(request.auth, body.request())))
     run, created = lifecycle.run_start(request.auth, body.request())
-    return reply(run_out(run, request.auth), 201 if created else 200)
+    shown = run_out(run, request.auth)
+    if not created:
+        shown.replayed, shown.message = True, run_replayed(run)
+    return reply(shown, 201 if created else 200)
 
 
 @router.get("/runs/{run_id}", auth=ANYONE, response=RunOut)

@@ -10,6 +10,7 @@ from approvals.api.presenting import step_out
 from approvals.api.replies import StepOut, reply
 from approvals.api.waiting import Wait, worth_waiting_on
 from approvals.saga.readings import Verdict
+from approvals.saga.replays import step_replayed
 from approvals.saga.vocabulary import SETTLED, StepStatus
 from approvals.selectors.runs.states import read_run
 from approvals.services.runs import steps
@@ -23,6 +24,9 @@ def add_step(request: Request, run_id: str, body: bodies.StepIn) -> HttpResponse
     """201 for a new step, 200 when the run has this intent already."""
     run, added = steps.step_submit(request.auth, run_id, body.request())
     shown = step_out(run, added.step, request.auth, wording_unused=added.wording_unused)
+    if not added.created:
+        shown.replayed = True
+        shown.message = f"{step_replayed(added.step, added.touched_since)} {shown.message}".strip()
     return reply(shown, 201 if added.created else 200)
 
 

@@ -1,5 +1,6 @@
 """One action of a catalog, as the saga and the connectors use it."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -19,14 +20,17 @@ from approvals.catalog.checks.inputs import InputUse, input_uses
 from approvals.catalog.connections import CatalogConnection
 from approvals.catalog.kinds import Abilities
 from approvals.catalog.language.expressions import Expression, ExpressionError, MissingValue
+from approvals.catalog.language.scopes import expressions_in
 from approvals.catalog.language.syntax import Reference
 from approvals.catalog.language.templates import Template, as_text, path_segment
+from approvals.catalog.meaning import formats_in
 from approvals.catalog.spec import ActionSpec, Probe, Remedy
 from approvals.catalog.wording import shortened
 from approvals.saga.errors import Invalid
 from approvals.saga.money import MAX_AMOUNT, is_currency
 from approvals.saga.terms import LEASE_MARGIN, Call, Description, Terms
-from approvals.saga.values import Json, JsonObject, digest
+from approvals.saga.values import Json, JsonObject, digest, hides_a_secret
+from approvals.saga.vocabulary import ProbeKind
 
 MAX_TITLE = 200
 MAX_LOCK = 200
@@ -80,6 +84,13 @@ class CatalogAction:
         return tuple(input_uses(f"The action {self.name}", self.spec))
 
     @cached_property
+    def result_paths_used(self) -> tuple[Reference, ...]:
+        """The parts of a step's result that its undo or its completion is made from."""
+        remedies = expressions_in((self.spec.undo, self.spec.complete))
+        read = (one for _, expression in remedies for one in expression.outline.references)
+        return tuple(reference[1:] for reference in read if reference[0] == "result")
+
+    @cached_property
     def terms(self) -> Terms:
         spec, abilities, connection = self.spec, self.abilities, self.connection
         irreversible = spec.effect == "irreversible"
@@ -90,6 +101,14 @@ class CatalogAction:
             irreversible=irreversible,
             approval_required=spec.approval == "required" if spec.approval else gated_by_default,
             identity=spec.identity,
+            repeat=spec.repeat,
+            formats=formats_in(self.schema),
+            defaults={
+                name: field["default"]
+                for name, field in self.schema.get("properties", {}).items()
+                if isinstance(field, dict) and "default" in field
+            },
+            has_money=spec.money is not None,
             free_text=spec.free_text,
             sensitive=spec.sensitive,
             follows=spec.follows,
@@ -97,6 +116,7 @@ class CatalogAction:
             connection=connection.name if connection else "",
             lease=connection.timeout + LEASE_MARGIN if connection else spec.lease,
             probe_lease=self._probe_lease(),
+            probe_connections=self._connections_by_probe(),
             lookup_time=self._time_for(spec.lookup, self.abilities.lookup),
             claim_within=spec.claim_within,
             key_window=spec.idempotency.window if spec.idempotency else None,
@@ -152,7 +172,18 @@ class CatalogAction:
         if holds_reference(args):
             # A provider's reply is data, and must not be able to point at another step.
             raise Invalid(f"The {key} of {self.name} would have a $from among its arguments")
+        if hides_a_secret(args) and not hides_a_secret(scope.get("args")):
+            raise Invalid(f"The {key} of {self.name} needs a value that was masked as a secret")
         return Call(remedy.action, args)
+
+    def _connections_by_probe(self) -> dict[str, tuple[str, ...]]:
+        asked: dict[str, list[str]] = defaultdict(list)
+        if self.connection and (self.abilities.verify or self.abilities.lookup):
+            asked[ProbeKind.OBSERVE].append(self.connection.name)
+        for (key, *_), probe in self.spec.probes():
+            kind = ProbeKind.OBSERVE if key in ("verify", "lookup") else str(key)
+            asked[kind].append(self.connection_for(probe).name)
+        return {kind: tuple(names) for kind, names in asked.items()}
 
     def _probe_lease(self) -> timedelta:
         spec, abilities, time_for = self.spec, self.abilities, self._time_for

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import timedelta
 from typing import Any
 
@@ -38,6 +38,7 @@ class CatalogConnection:
     name: str
     kind: Kind
     written: JsonObject = field(repr=False)  # may hold literal secrets
+    is_outdated: bool = False  # the current catalog sends this connection's requests elsewhere
 
     @property
     def type(self) -> str:
@@ -51,11 +52,23 @@ class CatalogConnection:
     @property
     def timeout(self) -> timedelta:
         """Known without the secrets. If it is unusable, `resolve` fails and nothing is sent."""
-        try:
-            return parse_duration(self._filled(self.written["timeout"]))
-        except (KeyError, ValueError, Unresolved):
-            default: timedelta = self.kind.connection_model.model_fields["timeout"].default
-            return default
+        default: timedelta = self.kind.connection_model.model_fields["timeout"].default
+        return self._duration("timeout") or default
+
+    @property
+    def outage(self) -> timedelta | None:
+        return self._duration("outage")
+
+    def under(self, current: "CatalogConnection | None") -> "CatalogConnection":
+        """For a step that pinned it: with today's credentials, if they are for the same place."""
+        if current is None or current.written == self.written:
+            return self
+        if current.kind is not self.kind or current._destination() != self._destination():
+            return replace(self, is_outdated=True)
+        keys = self.kind.all_credential_keys
+        written = {key: value for key, value in self.written.items() if key not in keys}
+        written |= {key: value for key, value in current.written.items() if key in keys}
+        return replace(self, written=written)
 
     def resolve(self) -> Any:
         """An instance of the kind's `connection_model`. Raises `Unresolved`, showing no value."""
@@ -71,6 +84,19 @@ class CatalogConnection:
                 if path == first["loc"]:
                     where += f" (from {variable})"
             raise Unresolved(f"Connection {self.name} has unusable {where}: {cause}") from None
+
+    def _duration(self, key: str) -> timedelta | None:
+        try:
+            return parse_duration(self._filled(self.written[key]))
+        except (KeyError, ValueError, Unresolved):
+            return None
+
+    def _destination(self) -> Json:
+        destination = self.kind.destination(self.written)
+        try:
+            return self._filled(destination)
+        except Unresolved:
+            return destination
 
     def _filled(self, value: Json) -> Json:
         if is_env(value):

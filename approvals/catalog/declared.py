@@ -43,6 +43,7 @@ class _Declaration(Spec):
     effect: Literal["compensable", "irreversible"] = "irreversible"
     args: dict[str, Json] | None = None
     identity: tuple[str, ...]
+    repeat: Literal["replay", "ask", "update"] = "replay"
     free_text: tuple[str, ...] = ()
     sensitive: tuple[str, ...] = ()
     money: _Money | None = None

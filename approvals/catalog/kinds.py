@@ -18,7 +18,10 @@ A connector subclasses `Kind`, and an instance of it is handed to `parse_catalog
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import timedelta
-from typing import Any, ClassVar
+from functools import cached_property
+from typing import Any, ClassVar, get_args
+
+from pydantic import SecretStr
 
 from approvals.catalog.fields import Duration, Spec
 from approvals.catalog.spec import ActionSpec
@@ -38,6 +41,7 @@ class Connection(Spec):
 
     type: str
     timeout: Duration = timedelta(seconds=30)  # a deadline for one whole call
+    outage: Duration | None = None  # how long its steps wait while it cannot be reached
 
 
 @dataclass(frozen=True)
@@ -68,6 +72,24 @@ class Kind:
     knows_outcomes: ClassVar[bool] = False  # otherwise every action needs `outcome`
     # False refuses `idempotency`, which would allow resends that nothing deduplicates (SMTP).
     has_idempotency_keys: ClassVar[bool] = False
+
+    # Beside those that are a `SecretStr`: the keys that a step takes from the current catalog.
+    credential_keys: ClassVar[tuple[str, ...]] = ()
+
+    @cached_property
+    def all_credential_keys(self) -> frozenset[str]:
+        fields = self.connection_model.model_fields.items()
+        secret = (
+            field.alias or name
+            for name, field in fields
+            if SecretStr in (field.annotation, *get_args(field.annotation))
+        )
+        return frozenset([*secret, *self.credential_keys, "ca_file"])
+
+    def destination(self, written: JsonObject) -> Json:
+        """Where requests go. While this stays the same, credentials carry over to older steps."""
+        incidental = {*self.all_credential_keys, *Connection.model_fields}
+        return {key: value for key, value in written.items() if key not in incidental}
 
     def expand(
         self, name: str, action: dict[str, Json], others: JsonObject

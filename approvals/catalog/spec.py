@@ -150,6 +150,7 @@ class ActionSpec(Spec):
     args: dict[str, Json] = {"type": "object"}  # as written; `CatalogAction.schema` is closed
     money: Money | None = None
     identity: tuple[str, ...]
+    repeat: Literal["replay", "ask", "update"] = "replay"
     free_text: tuple[str, ...] = ()
     sensitive: tuple[str, ...] = ()
     follows: tuple[Name, ...] = ()

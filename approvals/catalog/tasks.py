@@ -84,6 +84,7 @@ class CatalogTask:
             name=self.name,
             checks={check.name: check.within or timedelta(0) for check in self.done},
             budget=Budget(budget.steps, budget.time, budget.spend),
+            connections=tuple(check.connection for check in self.done),
             idle=self.spec.idle,
             probe_lease=sum((self.connection_for(c).timeout for c in self.done), LEASE_MARGIN),
         )

@@ -32,7 +32,9 @@ def send(action: CatalogAction, scope: JsonObject, within: timedelta) -> Reading
             raise NotSent(f"Not sent: {error.message}") from None
         return call.connector.send(action, scope, request, call.settings, call.deadline)
 
-    return call.reading(attempt, unsent=Verdict.RETRY, lost=Verdict.IN_DOUBT)
+    return call.reading(
+        attempt, unsent=Verdict.RETRY, lost=Verdict.IN_DOUBT, reads=action.result_paths_used
+    )
 
 
 def read_reply(

@@ -14,14 +14,17 @@ from approvals.catalog.fields import Spec
 from approvals.catalog.urls import Url
 from approvals.connectors.bodies import UnreadableBody, json_of
 from approvals.connectors.rendering import body_of
-from approvals.connectors.transport.http import NoReply, NotSent, Reply, exchange
+from approvals.connectors.transport.http import (
+    CredentialsRefused,
+    NoReply,
+    NotSent,
+    Reply,
+    Unreachable,
+    exchange,
+)
 from approvals.connectors.transport.wire import Deadline
 
 _DEFAULT_LIFETIME_S = 300.0
-
-
-class CredentialsRefused(NotSent):
-    """The token URL turned the client down."""
 
 
 class Basic(Spec):
@@ -109,7 +112,7 @@ class _Token:
                 ca_file=ca_file,
             )
         except NoReply as error:
-            raise NotSent(f"No access token. {error}") from None
+            raise Unreachable(f"No access token. {error}") from None
 
     def _keep(self, reply: Reply) -> None:
         if reply.status in (400, 401, 403):

@@ -2,59 +2,106 @@
 
 import logging
 from collections.abc import Callable
+from dataclasses import replace
 from datetime import timedelta
 from typing import Any
 
 from approvals.catalog import CatalogConnection
 from approvals.connectors.connector import connector_of
-from approvals.connectors.tidying import Tidier
-from approvals.connectors.transport.http import NoReply, NotSent
+from approvals.connectors.conventions import retry_after
+from approvals.connectors.tidying import Paths, Tidier
+from approvals.connectors.transport.http import (
+    CredentialsRefused,
+    NoReply,
+    NotSent,
+    Reply,
+    Unreachable,
+)
 from approvals.connectors.transport.wire import Deadline
 from approvals.saga.errors import Invalid
-from approvals.saga.readings import Finding, Reading, Verdict
+from approvals.saga.readings import Finding, Reading, Trouble, TroubleKind, Verdict
+from approvals.saga.values import JsonObject, sentence
 
 logger = logging.getLogger(__name__)
 
+REFUSED = "its credentials were refused"
+
 
 class Call:
-    """The deadline runs from its creation. Its methods never raise."""
+    """The deadline runs from its creation. `reading` and `finding` never raise."""
 
     def __init__(self, connection: CatalogConnection, within: timedelta = timedelta.max) -> None:
         self.deadline = Deadline.after(min(within, connection.timeout))
         self.connector = connector_of(connection)
         self.settings: Any = None
         self._connection = connection
+        self._trouble: Trouble | None = None
 
-    def reading(self, work: Callable[[], Reading], *, unsent: Verdict, lost: Verdict) -> Reading:
+    def fetch(self, request: JsonObject) -> Reply:
+        reply = self.connector.fetch(request, self.settings, self.deadline)
+        self._note_probe_reply(reply)
+        return reply
+
+    def reading(
+        self, work: Callable[[], Reading], *, unsent: Verdict, lost: Verdict, reads: Paths = ()
+    ) -> Reading:
+        """`reads` are the parts of the result that later requests are made from."""
         try:
             self._resolve()
             reading = work()
         except Exception as error:
-            reading = Reading(unsent if isinstance(error, NotSent) else lost, _cause(error))
-        return self._tidier().reading(reading)
+            verdict = unsent if isinstance(error, NotSent) else lost
+            if isinstance(error, CredentialsRefused) and verdict == Verdict.RETRY:
+                verdict = Verdict.UNAUTHORIZED
+            reading = Reading(verdict, self._cause(error))
+        if reading.verdict == Verdict.UNAUTHORIZED and self._connection.is_outdated:
+            detail = f"{sentence(reading.detail)} The catalog has moved this connection since."
+            reading = replace(reading, verdict=Verdict.RETRY, detail=detail)
+        elif reading.verdict == Verdict.UNAUTHORIZED and not self._trouble:
+            self._note(TroubleKind.UNAUTHORIZED, REFUSED)
+        elif reading.verdict == Verdict.UNREADABLE and reading.retry_after:
+            self._note(TroubleKind.THROTTLED, wait=reading.retry_after)
+        return replace(self._tidier().reading(reading, reads), trouble=self._trouble)
 
     def finding(self, name: str, work: Callable[[], Finding]) -> Finding:
         try:
             self._resolve()
             finding = work()
         except Exception as error:
-            finding = Finding(name, None, detail=_cause(error))
-        return self._tidier().finding(finding)
+            finding = Finding(name, None, detail=self._cause(error))
+        return replace(self._tidier().finding(finding), trouble=self._trouble)
 
     def _tidier(self) -> Tidier:
         if self.settings is None:
             return Tidier()
-        return Tidier(self.connector.secrets(self._connection, self.settings))
+        secrets = self.connector.secrets(self._connection, self.settings)
+        return Tidier(secrets, self.connector.possible_secrets(self._connection, self.settings))
 
     def _resolve(self) -> None:
         try:
             self.settings = self._connection.resolve()
         except Invalid as error:
-            raise NotSent(error.message) from None
+            raise CredentialsRefused(error.message) from None
 
+    def _note(self, kind: TroubleKind, cause: str = "", wait: timedelta = timedelta(0)) -> None:
+        # What a former address does says nothing about the connection as it is now.
+        if not self._connection.is_outdated:
+            self._trouble = Trouble(kind, self._connection.name, cause, wait)
 
-def _cause(error: Exception) -> str:
-    if isinstance(error, NoReply):
+    def _note_probe_reply(self, reply: Reply) -> None:
+        if reply.status == 401:
+            self._note(TroubleKind.UNAUTHORIZED, REFUSED)
+        elif not reply.ok and (wait := retry_after(reply)):
+            self._note(TroubleKind.THROTTLED, wait=wait)
+
+    def _cause(self, error: Exception) -> str:
+        if not isinstance(error, NoReply):
+            logger.error("A connector failed unexpectedly", exc_info=error)
+            return f"Unexpected {type(error).__name__} in the connector; see the worker's log"
+        if isinstance(error, CredentialsRefused):
+            self._note(TroubleKind.UNAUTHORIZED, REFUSED if self.settings else str(error))
+        elif isinstance(error, Unreachable):
+            self._note(TroubleKind.UNREACHABLE, "it cannot be reached")
+        elif error.reply:
+            self._note_probe_reply(error.reply)
         return str(error)
-    logger.error("A connector failed unexpectedly", exc_info=error)
-    return f"Unexpected {type(error).__name__} in the connector; see the worker's log"

@@ -48,7 +48,10 @@ class Connector(Kind):
         settings: Any,
         deadline: Deadline,
     ) -> Reading:
-        """Send what `render` gave, once. Raising `NotSent` means retry; anything else, doubt."""
+        """Send what `render` gave, once. Raising `NotSent` means retry; anything else, doubt.
+
+        Its subclasses `Unreachable` and `CredentialsRefused` can pause the connection.
+        """
         raise NotImplementedError
 
     def read_reply(self, action: CatalogAction, scope: JsonObject, reply: Reply) -> Reading:
@@ -89,6 +92,10 @@ class Connector(Kind):
     def secrets(self, connection: CatalogConnection, settings: Any) -> Iterator[str]:
         """What must not be stored, should the provider echo it."""
         return secret_values(settings)
+
+    def possible_secrets(self, connection: CatalogConnection, settings: Any) -> Iterator[str]:
+        """What comes from the environment, and may as well be a tenant's name as a credential."""
+        return iter(())
 
 
 def connector_of(connection: CatalogConnection | None) -> Connector:

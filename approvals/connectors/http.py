@@ -1,7 +1,7 @@
 """Any provider that speaks JSON or forms over HTTP, as the catalog describes it."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Annotated, Any
 
 from pydantic import Field, SecretStr, field_validator
@@ -12,7 +12,7 @@ from approvals.catalog.connections import is_env
 from approvals.catalog.kinds import Connection
 from approvals.catalog.spec import HEADER_NAME, ActionSpec, Request
 from approvals.catalog.urls import BaseUrl
-from approvals.connectors.auth import Auth, CredentialsRefused
+from approvals.connectors.auth import Auth
 from approvals.connectors.bodies import parse_json
 from approvals.connectors.connector import Callback, Connector, secret_values
 from approvals.connectors.rendering import (
@@ -25,8 +25,8 @@ from approvals.connectors.rendering import (
 from approvals.connectors.transport.http import Reply, exchange
 from approvals.connectors.transport.wire import Deadline
 from approvals.saga.errors import Forbidden, Invalid
-from approvals.saga.readings import Reading, Verdict
-from approvals.saga.values import JsonObject
+from approvals.saga.readings import Reading
+from approvals.saga.values import Json, JsonObject
 
 _CREDENTIAL_HEADER = re.compile("auth|key|token|secret|passw|signature|cookie", re.IGNORECASE)
 
@@ -61,6 +61,7 @@ class Http(Connector):
     carries_probes = True
     carries_callbacks = True
     has_idempotency_keys = True
+    credential_keys = ("auth", "headers")
 
     def render(self, action: CatalogAction, scope: JsonObject) -> JsonObject:
         spec = action.spec
@@ -85,10 +86,7 @@ class Http(Connector):
         settings: HttpConnection,
         deadline: Deadline,
     ) -> Reading:
-        try:
-            reply = self._call(request, settings, deadline, fresh=not action.spec.idempotency)
-        except CredentialsRefused as refused:
-            return Reading(Verdict.UNAUTHORIZED, str(refused))
+        reply = self._call(request, settings, deadline, fresh=not action.spec.idempotency)
         return self.read_reply(action, scope, reply)
 
     def fetch(self, request: JsonObject, settings: HttpConnection, deadline: Deadline) -> Reply:
@@ -110,12 +108,17 @@ class Http(Connector):
         yield from secret_values({name: value for name, value in settings if name != "headers"})
         if settings.auth:
             yield from settings.auth.derived_secrets()
+        yield from _header_values(settings, _CREDENTIAL_HEADER.search)
+
+    def possible_secrets(self, connection: CatalogConnection, settings: Any) -> Iterator[str]:
         # A constant such as an API version is no secret, and replies may well repeat it.
         written = connection.written.get("headers", {})
-        for name, secret in settings.headers.items():
-            if _CREDENTIAL_HEADER.search(name) or is_env(written.get(name)):
-                yield (value := secret.get_secret_value())
-                yield value.rpartition(" ")[2]  # without a scheme, as in "Token abc"
+        return _header_values(settings, lambda name: is_env(written.get(name)))
+
+    def destination(self, written: JsonObject) -> Json:
+        headers = written.get("headers", {}).items()
+        public = {name.lower(): one for name, one in headers if not _CREDENTIAL_HEADER.search(name)}
+        return [written["base_url"], public]
 
     def _call(
         self, request: JsonObject, settings: HttpConnection, deadline: Deadline, *, fresh: bool
@@ -141,3 +144,10 @@ class Http(Connector):
         if reply.status == 401 and settings.auth and settings.auth.oauth2:
             return once(refused=headers["authorization"])
         return reply
+
+
+def _header_values(settings: HttpConnection, is_wanted: Callable[[str], object]) -> Iterator[str]:
+    for name, secret in settings.headers.items():
+        if is_wanted(name):
+            yield (value := secret.get_secret_value())
+            yield value.rpartition(" ")[2]  # without a scheme, as in "Token abc"

@@ -33,7 +33,7 @@ def _look_up(action: CatalogAction, scope: JsonObject, keys: Sequence[str]) -> R
     readings = []
     for key in keys:
         readings.append(_ask(action, {**scope, "idempotency_key": key}, searches=True))
-        if readings[-1].verdict in _EFFECTS:
+        if readings[-1].verdict in _EFFECTS or readings[-1].trouble:
             return readings[-1]
     return next((each for each in readings if each.verdict is Verdict.UNREADABLE), readings[0])
 
@@ -57,11 +57,12 @@ def _ask(action: CatalogAction, scope: JsonObject, *, searches: bool) -> Reading
             problem = f"{'lookup' if searches else 'verify'}: {error.message}"
             verdict = Verdict.UNREADABLE if searches else Verdict.NOT_FOUND
             return Reading(verdict, problem, problems=(problem,))
-        reply = call.connector.fetch(request, call.settings, call.deadline)
+        reply = call.fetch(request)
         return read_probe(action.spec, scope, reply, probe.select, searches=searches)
 
     return call.reading(
         lambda: through_the_catalog(probe) if probe else through_the_connector(),
         unsent=Verdict.UNREADABLE,
         lost=Verdict.UNREADABLE,
+        reads=action.result_paths_used,
     )

@@ -47,7 +47,7 @@ def _run(name: str, probe: _Probe, connection: CatalogConnection, scope: JsonObj
     def ask() -> Finding:
         try:
             request = render_request(probe, scope)
-            reply = call.connector.fetch(request, call.settings, call.deadline)
+            reply = call.fetch(request)
             if reply.status == 404:
                 return Finding(name, False, detail=reply.status_line)
             body = probe_body(reply)

@@ -16,7 +16,7 @@ from approvals.catalog.language.templates import JsonTemplate, as_text, header_v
 from approvals.catalog.spec import ActionSpec
 from approvals.connectors.connector import Connector
 from approvals.connectors.rendering import argument_holding, require_one_line
-from approvals.connectors.transport.http import Reply
+from approvals.connectors.transport.http import Reply, Unreachable
 from approvals.connectors.transport.message import compose
 from approvals.connectors.transport.smtp import Fate, Receipt, Server, deliver
 from approvals.connectors.transport.wire import Deadline
@@ -101,6 +101,10 @@ class Smtp(Connector):
     carries_notifications = True
     needs_addresses = True
     knows_outcomes = True
+    credential_keys = ("user", "password")
+
+    def destination(self, written: JsonObject) -> Json:
+        return [written.get(key) for key in ("host", "port")]
 
     def abilities(self, spec: Any) -> Abilities:
         return Abilities(identifiers=("message_id",))
@@ -144,6 +148,8 @@ class Smtp(Connector):
             recipients=_everyone(request),
             deadline=deadline,
         )
+        if not receipt.connected:
+            raise Unreachable(receipt.detail)
         return _reading(receipt, message_id)
 
     def read_reply(self, action: CatalogAction, scope: JsonObject, reply: Reply) -> Reading:

@@ -8,12 +8,12 @@ from django.db import transaction
 
 from approvals.engine import outbox, pauses, waking
 from approvals.engine.loading import Lock, lock_and_load
-from approvals.engine.store import Store
+from approvals.engine.store import Store, make_due_unless_busy
 from approvals.engine.world import DatabaseWorld
 from approvals.saga.actors import SYSTEM, Actor
 from approvals.saga.flow import escalations, progress, timers
 from approvals.saga.state import Run
-from approvals.saga.vocabulary import EscalationKind
+from approvals.saga.vocabulary import UNSENT, EscalationKind
 
 
 @contextmanager
@@ -46,9 +46,24 @@ def commit(store: Store, world: DatabaseWorld) -> None:
     store.save(world.now)
     if run.journal.entries:
         outbox.follow_change(run, store.steps_before, world.catalog, world.now)
-    unblocked = pauses.follow_change(store, world)
+    unblocked = pauses.follow_change(store, world) + _wake_rival_updates(store, world)
     # Nobody waits for an attempt to start.
     is_awaited = len(run.journal.entries) > len(run.journal.attempts_started)
     changed = [run.id] if is_awaited and not store.is_new else []
     due = [run.id] if run.due_at is not None and run.due_at <= world.now else []
     transaction.on_commit(lambda: waking.announce(changed=changed, due={*due, *unblocked}))
+
+
+def _wake_rival_updates(store: Store, world: DatabaseWorld) -> list[UUID]:
+    """When an update moves, those of other runs may be overtaken, or free to go."""
+    woken = {
+        UUID(rival.run_id)
+        for step in store.changed_steps
+        if step.is_update and step.intent and (before := store.steps_before.get(step.key))
+        if (before["status"], before["remaining_cleared"]) != (step.status, step.remaining_cleared)
+        for rival in world.unsettled_elsewhere(store.run, step)
+        if rival.status in UNSENT
+    }
+    if woken:
+        make_due_unless_busy(woken)
+    return list(woken)

@@ -7,21 +7,25 @@ from django.db.models import Q
 from django.utils import timezone
 
 from approvals import models
+from approvals.catalog.durations import format_duration
 from approvals.engine import locks
 from approvals.engine.record import record_system_event
-from approvals.engine.store import Store, make_due
+from approvals.engine.store import Store, make_due_unless_busy
 from approvals.engine.world import DatabaseWorld
 from approvals.saga.actors import SYSTEM, Actor
 from approvals.saga.calls.evidence import FOUND
-from approvals.saga.readings import Verdict
+from approvals.saga.readings import Trouble, TroubleKind, Verdict
 from approvals.saga.vocabulary import Blocker, Notice
+from approvals.selectors.gate.other_runs import resting_connections
 
 Kind = models.Pause.Kind
 NOTICES = {
     Kind.MANUAL: Notice.GUARD_PAUSED,
     Kind.UNAUTHORIZED: Notice.GUARD_CONNECTION_HELD,
+    Kind.UNREACHABLE: Notice.GUARD_CONNECTION_HELD,
     Kind.UNUSUAL_VOLUME: Notice.GUARD_UNUSUAL_VOLUME,
 }
+ON_CONNECTIONS = (Kind.UNAUTHORIZED, Kind.UNREACHABLE)
 FIRST_TRY_AFTER = timedelta(seconds=5)
 MAX_GAP_BETWEEN_TRIES = timedelta(minutes=10)
 MAX_WOKEN_AT_ONCE = 1000  # The sweeper finds the others.
@@ -31,17 +35,18 @@ def follow_change(store: Store, world: DatabaseWorld) -> list[UUID]:
     """Set and lift what a run's change calls for. Returns other runs that may now go on."""
     run, unblocked = store.run, []
     for start in run.journal.attempts_started:
-        if held := world.pause_over(run.steps[start.step], Kind.UNAUTHORIZED):
+        for held in world.connection_pauses(run.steps[start.step]):
             _use_try(held, world.now)
-    for end in run.journal.attempts_ended:
-        step, reading = run.steps[end.step], end.reading
-        if reading.verdict == Verdict.UNAUTHORIZED:
-            note = f"The connection {step.connection} is held: its credentials were refused."
-            set_pause(Kind.UNAUTHORIZED, SYSTEM, note, connection=step.connection)
-        elif (reading.verdict in FOUND or reading.verdict == Verdict.REFUSED) and (
-            held := world.pause_over(step, Kind.UNAUTHORIZED)
-        ):
-            unblocked += lift_pause(held, SYSTEM)
+    for trouble in run.journal.troubles:
+        _follow_trouble(trouble, world)
+    working = [(name, Kind.UNREACHABLE) for name in run.journal.reached]
+    working += [
+        (run.steps[end.step].connection, Kind.UNAUTHORIZED)
+        for end in run.journal.attempts_ended
+        if end.reading.verdict in (*FOUND, Verdict.REFUSED)
+    ]
+    for pause in filter(None, (world.pause_on(*one) for one in working)):
+        unblocked += lift_pause(pause, SYSTEM)
     for agent, why in world.unusual_agents.items():
         set_pause(Kind.UNUSUAL_VOLUME, SYSTEM, why, agent=agent)
     for step in store.changed_steps:
@@ -62,7 +67,7 @@ def set_pause(kind: Kind, by: Actor, note: str, **subject: str) -> tuple[models.
             "note": note,
             "created_by": by.name,
             "created_at": now,
-            "next_try_at": now + FIRST_TRY_AFTER if kind == Kind.UNAUTHORIZED else None,
+            "next_try_at": now + _gap(kind, 0) if kind in ON_CONNECTIONS else None,
         },
     )
     if created:
@@ -77,16 +82,52 @@ def lift_pause(pause: models.Pause, by: Actor) -> list[UUID]:
         return []
     record_system_event(Notice.GUARD_LIFTED, by, pause=pause.id, subject=pause.subject)
     held = Q(blocker__in=[Blocker.PAUSE, Blocker.CONNECTION])
-    waiting = models.Run.objects.filter(id__in=models.Step.objects.filter(held).values("run"))
-    free = waiting.select_for_update(skip_locked=True, no_key=True).values_list("id", flat=True)
-    make_due(list(free), timezone.now())
+    make_due_unless_busy(models.Step.objects.filter(held).values("run"))
     return _blocked_runs(held, MAX_WOKEN_AT_ONCE)
+
+
+def try_connections_again() -> list[UUID]:
+    """A new catalog may have mended them. Returns runs to wake."""
+    locks.take("pauses")
+    standing = models.Pause.objects.filter(kind__in=ON_CONNECTIONS, lifted_at=None)
+    if not standing.update(tries=0, next_try_at=timezone.now()):
+        return []
+    return _blocked_runs(Q(blocker=Blocker.CONNECTION), MAX_WOKEN_AT_ONCE)
+
+
+def _follow_trouble(trouble: Trouble, world: DatabaseWorld) -> None:
+    name = trouble.connection
+    if trouble.kind == TroubleKind.THROTTLED:
+        locks.take("pauses")
+        until = max(
+            filter(None, [world.now + trouble.wait, resting_connections(world.now).get(name)])
+        )
+        models.ConnectionRest.objects.update_or_create(connection=name, defaults={"until": until})
+        return
+    note = f"The connection {name} is held: {trouble.cause}."
+    if trouble.kind == TroubleKind.UNREACHABLE and (
+        outage := world.catalog.connections[name].outage
+    ):
+        note += f" Its steps wait for up to {format_duration(outage)}, and then start to fail."
+    pause, _ = set_pause(Kind(trouble.kind), SYSTEM, note, connection=name)
+    if pause.next_try_at and pause.next_try_at <= world.now:  # It was a precondition that tried.
+        _use_try(pause, world.now)
 
 
 def _use_try(held: models.Pause, now: datetime) -> None:
     locks.take("pauses")
-    gap = min(FIRST_TRY_AFTER * 2 ** min(held.tries + 1, 10), MAX_GAP_BETWEEN_TRIES)
-    models.Pause.objects.filter(id=held.id).update(tries=held.tries + 1, next_try_at=now + gap)
+    tries = held.tries + 1
+    models.Pause.objects.filter(id=held.id).update(
+        tries=tries, next_try_at=now + _gap(held.kind, tries)
+    )
+
+
+def _gap(kind: str, tries: int) -> timedelta:
+    """Wrong credentials can get an account locked. Knocking at a closed door does no harm."""
+    if kind == Kind.UNREACHABLE:
+        return timedelta(seconds=min(2 + tries / 5, 60))
+    gap: timedelta = FIRST_TRY_AFTER * 2 ** min(tries, 10)
+    return min(gap, MAX_GAP_BETWEEN_TRIES)
 
 
 def _blocked_runs(which: Q, limit: int) -> list[UUID]:

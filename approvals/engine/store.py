@@ -5,13 +5,17 @@ from datetime import datetime
 from typing import Any
 from uuid import UUID
 
+from django.utils import timezone
+
 from approvals import models
 from approvals.engine import record, search_terms
 from approvals.models.sql import Writes
+from approvals.saga.intake.intents import Identity
 from approvals.saga.rights import awaited_groups
 from approvals.saga.state import Run, Step
 from approvals.saga.steps import step_id
 from approvals.saga.vocabulary import StepStatus
+from approvals.selectors.catalogs import pinned_action
 from approvals.selectors.runs.snapshots import Bookkeeping
 from approvals.selectors.runs.states import RUN_FIELDS
 
@@ -70,6 +74,7 @@ class Store:
             run, self.changed_steps, self.steps_before, run_is_new=self.is_new
         )
         writes.insert(models.SearchTerm, terms)
+        self._save_intent_parts(step_updates)
         writes.insert(models.Event, events)
         writes.flush()
 
@@ -97,6 +102,15 @@ class Store:
             self._writes.flush()  # Its last holder must have let go, or the index would object.
         self._writes.update_each(models.Step, taking_locks)
         self._writes.insert(models.Step, new_rows)
+
+    def _save_intent_parts(self, step_updates: Mapping[str, Fields]) -> None:
+        rows = [
+            {"step_id": step_id(self.run.id, step.key), "digest": part}
+            for step in self.changed_steps
+            if step_updates[step.key].get("intent")
+            for part in Identity.of(pinned_action(step).terms).parts(step.action, step.args)
+        ]
+        self._writes.insert(models.IntentPart, rows)
 
     def _save_escalations(self) -> None:
         for position, escalation in enumerate(self.run.escalations):
@@ -134,6 +148,14 @@ class Store:
 def make_due(run_ids: Collection[UUID | str], at: datetime) -> None:
     """When a worker looks is no part of a run's story, so this needs no transition."""
     models.Run.objects.filter(id__in=run_ids).update(due_at=at)
+
+
+def make_due_unless_busy(run_ids: Any) -> None:
+    """For other runs than the one that is locked, whose locks must not be waited for."""
+    runs = models.Run.objects.filter(id__in=run_ids).select_for_update(
+        skip_locked=True, no_key=True
+    )
+    make_due(list(runs.values_list("id", flat=True)), timezone.now())
 
 
 def store_owner(run: Run, step: Step, owner: models.User | None) -> bool:

@@ -1,6 +1,6 @@
 """The saga's `World`, answered from PostgreSQL within one transaction."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import datetime, timedelta
 from functools import cached_property
 from typing import Self
@@ -11,11 +11,13 @@ from approvals import connectors, models
 from approvals.catalog import Catalog, CatalogAction
 from approvals.engine import locks
 from approvals.saga.calls.dispatch import LOCK_RECHECK
+from approvals.saga.intake.intents import Identity
+from approvals.saga.intake.likes import likeness_to
 from approvals.saga.state import Run, Step
 from approvals.saga.terms import STEPS_VERIFIED, RuleMatch, Task, Terms
 from approvals.saga.values import JsonObject
 from approvals.saga.vocabulary import Blocker
-from approvals.saga.world import Definition, Duplicate, Obstacle, Totals
+from approvals.saga.world import Definition, Duplicate, Obstacle, Rival, Totals
 from approvals.selectors import catalogs
 from approvals.selectors.gate import other_runs
 from approvals.selectors.gate.volume import unusual_volume
@@ -29,6 +31,7 @@ class DatabaseWorld:
         self.now: datetime = timezone.now()
         self.unusual_agents: dict[str, str] = {}  # found in this transaction, and why
         self._reserved: set[str] = set()
+        self._identities: dict[str, frozenset[Identity]] = {}
         self._declarations: dict[tuple[str, str], int | None] = {}
 
     @classmethod
@@ -66,6 +69,13 @@ class DatabaseWorld:
     def action_of(self, step: Step) -> CatalogAction:
         return catalogs.pinned_action(step)
 
+    def identities_of(self, action: str) -> Collection[Identity]:
+        if action in self.catalog.actions:
+            return catalogs.identities_at(self.catalog_version, action)
+        if action not in self._identities:
+            self._identities[action] = catalogs.identities_of(action)
+        return self._identities[action]
+
     def task_of(self, run: Run) -> Task | None:
         if run.task == STEPS_VERIFIED.name:
             return STEPS_VERIFIED
@@ -88,8 +98,17 @@ class DatabaseWorld:
     def recent_elsewhere(self, run: Run, step: Step, period: timedelta) -> Totals:
         return other_runs.recent_use(run.id, step, self.now - period)
 
-    def duplicates_elsewhere(self, run: Run, step: Step, window: timedelta) -> Sequence[Duplicate]:
-        return other_runs.duplicates_of(run.id, step, since=self.now - window)
+    def duplicates_elsewhere(
+        self, run: Run, step: Step, window: timedelta, *, only_rejected: bool = False
+    ) -> Sequence[Duplicate]:
+        likeness, since = likeness_to(self, step), self.now - window
+        return other_runs.duplicates_of(run.id, likeness, since, only_rejected=only_rejected)
+
+    def unsettled_elsewhere(self, run: Run, step: Step) -> Sequence[Rival]:
+        return other_runs.unsettled_like(run.id, likeness_to(self, step))
+
+    def sent_elsewhere_since(self, run: Run, step: Step, since: datetime) -> Sequence[Rival]:
+        return other_runs.sent_like(run.id, likeness_to(self, step), since)
 
     def unusual_volume(self, run: Run, step: Step) -> str:
         if suspension := self.pause_over(step, models.Pause.Kind.UNUSUAL_VOLUME):
@@ -98,14 +117,28 @@ class DatabaseWorld:
             self.unusual_agents[step.agent_id] = why
         return why
 
+    def waits_out_outage(self, connection: str) -> bool:
+        current = self.catalog.connections.get(connection)
+        if not (outage := current and current.outage):
+            return False
+        pause = self.pause_on(connection, models.Pause.Kind.UNREACHABLE)
+        return pause is None or self.now < pause.created_at + outage
+
+    def resting_until(self, connections: Collection[str]) -> datetime | None:
+        return max((self._rests[name] for name in connections if name in self._rests), default=None)
+
+    @cached_property
+    def _rests(self) -> dict[str, datetime]:
+        return other_runs.resting_connections(self.now)
+
     def reserve(self, step: Step, terms: Terms) -> bool:
-        held = self.pause_over(step, models.Pause.Kind.UNAUTHORIZED)
+        is_a_try = any(_try_is_due(pause, self.now) for pause in self.connection_pauses(step))
         wanted = {
-            f"intent {step.intent}": True,
+            **{f"intent {name}": True for name in likeness_to(self, step).locks},
             f"resource {step.lock}": bool(step.lock),
             f"rate {step.action}": terms.rate_limit is not None,
             f"recent {step.agent_id} {step.action}": self.rules_use_recent,
-            f"connection {step.connection}": held is not None and _try_is_due(held, self.now),
+            f"connection {step.connection}": is_a_try,
         }
         names = {name for name, needed in wanted.items() if needed} - self._reserved
         if names and not self._reserved:
@@ -114,7 +147,7 @@ class DatabaseWorld:
         elif names and not locks.try_take(*names):
             return False
         self._reserved |= names
-        if wanted[f"connection {step.connection}"]:
+        if is_a_try:
             del self.pauses  # Another worker may have taken the try meanwhile.
         self.now = max(self.now, timezone.now())  # A lease must not start before the wait did end.
         return True
@@ -124,9 +157,9 @@ class DatabaseWorld:
             why = f"{pause.created_by} has paused {pause.subject}. {pause.note}".strip()
             gap = min((self.now - pause.created_at) / 2, MAX_PAUSE_RECHECK)
             return Obstacle(Blocker.PAUSE, why, self.now + max(gap, MIN_PAUSE_RECHECK))
-        held = self.pause_over(step, models.Pause.Kind.UNAUTHORIZED)
-        if held and held.next_try_at and not _try_is_due(held, self.now):
-            return Obstacle(Blocker.CONNECTION, held.note, held.next_try_at)
+        for held in self.connection_pauses(step):
+            if held.next_try_at and not _try_is_due(held, self.now):
+                return Obstacle(Blocker.CONNECTION, held.note, held.next_try_at)
         if (
             step.lock
             and not step.holds_lock
@@ -140,6 +173,17 @@ class DatabaseWorld:
             why = f"The rate limit of {step.action} is used up for now."
             return Obstacle(Blocker.RATE_LIMIT, why, frees_up_at)
         return None
+
+    def connection_pauses(self, step: Step) -> list[models.Pause]:
+        """Those that let one step through now and then. An outage that is too long holds none."""
+        refused = self.pause_on(step.connection, models.Pause.Kind.UNAUTHORIZED)
+        away = self.pause_on(step.connection, models.Pause.Kind.UNREACHABLE)
+        away = away if away and self.waits_out_outage(step.connection) else None
+        return [pause for pause in (refused, away) if pause]
+
+    def pause_on(self, connection: str, kind: str) -> models.Pause | None:
+        wanted = (kind, connection)
+        return next((one for one in self.pauses if (one.kind, one.connection) == wanted), None)
 
     def pause_over(self, step: Step, kind: str) -> models.Pause | None:
         for pause in self.pauses:

@@ -6,9 +6,10 @@ from approvals.models.catalogs import CatalogVersion, Declaration
 from approvals.models.events import Event
 from approvals.models.figures import Counted, Tally, TallyCursor
 from approvals.models.history import Attempt, Decision
+from approvals.models.intents import IntentPart, KnownIdentity
 from approvals.models.leases import SharedChore
 from approvals.models.notifications import ChannelState, Delivery, Reminder
-from approvals.models.operations import Pause, WorkerHeartbeat
+from approvals.models.operations import ConnectionRest, Pause, WorkerHeartbeat
 from approvals.models.runs import Escalation, Run
 from approvals.models.search import SearchTerm
 from approvals.models.steps import Step
@@ -20,12 +21,15 @@ __all__ = [
     "Callback",
     "CatalogVersion",
     "ChannelState",
+    "ConnectionRest",
     "Counted",
     "Decision",
     "Declaration",
     "Delivery",
     "Escalation",
     "Event",
+    "IntentPart",
+    "KnownIdentity",
     "Pause",
     "Reminder",
     "Run",

@@ -12,6 +12,7 @@ class Pause(models.Model):
     class Kind(models.TextChoices):
         MANUAL = "manual"
         UNAUTHORIZED = "unauthorized"  # lets one step through now and then, and lifts itself
+        UNREACHABLE = "unreachable"  # the same, for as long as the connection's `outage` says
         UNUSUAL_VOLUME = "unusual_volume"  # suspends only automatic approval
 
     kind = models.TextField(choices=Kind)
@@ -51,6 +52,16 @@ class Pause(models.Model):
             and self.action in ("", action)
             and self.connection in ("", connection)
         )
+
+
+class ConnectionRest(models.Model):
+    """A provider has sent a probe away with `Retry-After`, so no probe asks it until then."""
+
+    connection = models.TextField(primary_key=True)
+    until = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return self.connection
 
 
 class WorkerHeartbeat(models.Model):

@@ -57,9 +57,10 @@ TABLES: Mapping[str, Mapping[Kind, str]] = {
             "forgotten_since contradiction dismissed probes verify_until watched_since "
             "observed_at handled provoked partial_accepted undo_wanted undo_skipped "
             "status_before_undo remaining remaining_cleared version updated_at approver_groups "
-            "feed_position owner"
+            "feed_position owner is_update blocked_until"
         ),
     },
+    "approvals.IntentPart": {Kind.DIGEST: "digest", Kind.NOT_PERSONAL: "id step"},
     "approvals.Decision": {
         Kind.CONTENT: "args",
         Kind.REMARK: "note",
@@ -170,6 +171,8 @@ TABLES: Mapping[str, Mapping[Kind, str]] = {
         Kind.NOT_PERSONAL: "name actions tasks may_declare is_active feed_length created_at"
     },
     "approvals.SignInLink": {Kind.NOT_PERSONAL: "id user digest expires_at"},
+    "approvals.KnownIdentity": {Kind.NOT_PERSONAL: "id action identity"},
+    "approvals.ConnectionRest": {Kind.NOT_PERSONAL: "connection until"},
     "approvals.SharedChore": {Kind.NOT_PERSONAL: "due_at lease name"},
     "approvals.TallyCursor": {Kind.NOT_PERSONAL: "id event_id gaps complete_at"},
     "approvals.ChannelState": {Kind.NOT_PERSONAL: "name resting_until gone_in_version"},

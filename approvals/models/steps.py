@@ -45,6 +45,7 @@ class Step(models.Model):
     irreversible = flag()
     completable = flag()
     observable = flag()
+    is_update = flag()
     sensitive: tuple[str, ...] = names()
     aliases: tuple[str, ...] = names()
     purpose = models.TextField()
@@ -86,6 +87,7 @@ class Step(models.Model):
     precondition_met_at = moment()
 
     blocker = text()
+    blocked_until = moment()
     holds_lock = flag()
     send_at = moment()
     sent_at = moment()

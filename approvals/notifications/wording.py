@@ -25,6 +25,7 @@ _ESCALATIONS: dict[str, tuple[str, Tone]] = {
     EscalationKind.UNDO_FAILED: ("An undo failed", "red"),
     EscalationKind.NOT_DONE: ("Not done", "amber"),
     EscalationKind.UNCLAIMED: ("Not picked up", "amber"),
+    EscalationKind.BLOCKED: ("Cannot be sent", "amber"),
     EscalationKind.STUCK: ("Set aside", "red"),
     EscalationKind.BUDGET: ("Stopped on budget", "amber"),
 }
@@ -52,7 +53,7 @@ _GUARDS: dict[str, tuple[str, Tone, str]] = {
     Notice.GUARD_CONNECTION_HELD: (
         "Connection held",
         "red",
-        "Steps that use it wait. Fix its credentials: Oversight tries one step now and then, "
+        "Steps that use it wait. Oversight tries one of them now and then, "
         "and lifts the hold when that gets through.",
     ),
     Notice.GUARD_PAUSED: ("Paused", "amber", "What it covers waits until a manager lifts it."),

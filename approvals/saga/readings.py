@@ -28,6 +28,22 @@ class Verdict(StrEnum):
 FINAL = frozenset({Verdict.SUCCEEDED, Verdict.PARTIAL, Verdict.FAILED})
 
 
+class TroubleKind(StrEnum):
+    UNAUTHORIZED = "unauthorized"  # its credentials are refused, or are not there
+    UNREACHABLE = "unreachable"
+    THROTTLED = "throttled"
+
+
+@dataclass(frozen=True)
+class Trouble:
+    """What a call found out about its connection, which concerns other steps too."""
+
+    kind: TroubleKind
+    connection: str
+    cause: str = ""
+    wait: timedelta = timedelta(0)  # how long the provider wants to be left alone
+
+
 @dataclass(frozen=True)
 class Reading:
     """One reply, or the lack of one, as read by the action's `outcome` expressions."""
@@ -43,6 +59,7 @@ class Reading:
     retry_after: timedelta | None = None
     may_resend: bool = True  # false: the provider says that it would only answer the same
     problems: tuple[str, ...] = ()  # catalog expressions that could not be evaluated
+    trouble: Trouble | None = None
 
 
 @dataclass(frozen=True)
@@ -53,3 +70,4 @@ class Finding:
     passed: bool | None  # None: the provider could not be asked, or `expect` not evaluated
     saw: Json = None
     detail: str = ""
+    trouble: Trouble | None = None

@@ -71,6 +71,7 @@ class Step:
     irreversible: bool = False
     completable: bool = False
     observable: bool = False
+    is_update: bool = False  # its action has `repeat: update`
     sensitive: tuple[str, ...] = ()
     aliases: tuple[str, ...] = ()
     purpose: str = Purpose.FORWARD
@@ -115,6 +116,7 @@ class Step:
 
     # Sending.
     blocker: str = ""
+    blocked_until: datetime | None = None  # when a person is told, if it is still blocked then
     holds_lock: bool = False
     send_at: datetime | None = None
     sent_at: datetime | None = None

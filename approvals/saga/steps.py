@@ -6,10 +6,11 @@ from uuid import UUID, uuid5
 
 from approvals.saga.actors import SYSTEM, Actor
 from approvals.saga.errors import Invalid
-from approvals.saga.intake.intents import intent_of
+from approvals.saga.intake.intents import Identity
 from approvals.saga.intake.references import has_references
 from approvals.saga.state import Run, Step, scope_of
 from approvals.saga.values import JsonObject
+from approvals.saga.vocabulary import Repeat
 from approvals.saga.world import Definition, World
 
 # No agent can give a key with a full stop.
@@ -68,6 +69,7 @@ def pin(step: Step, definition: Definition) -> None:
     step.irreversible = terms.irreversible
     step.completable = terms.has_complete
     step.observable = terms.observable
+    step.is_update = terms.repeat == Repeat.UPDATE
     step.sensitive = terms.sensitive
 
 
@@ -84,7 +86,7 @@ def set_args(run: Run, world: World, step: Step, args: JsonObject) -> None:
     step.currency = description.currency
     step.lock = description.lock
     step.recipients = description.recipients
-    step.intent = intent_of(action.terms, description.args) if final else ""
+    step.intent = Identity.of(action.terms).intent(step.action, description.args) if final else ""
 
 
 def append(run: Run, step: Step, by: Actor = SYSTEM) -> None:

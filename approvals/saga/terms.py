@@ -5,12 +5,16 @@ from dataclasses import dataclass, field
 from datetime import timedelta
 from typing import Literal, Protocol
 
+from approvals.saga.meaning import Formats
 from approvals.saga.values import JsonObject
+from approvals.saga.vocabulary import Repeat
 
 # A lease is the call's deadline plus this, for the commits on either side of the call.
 LEASE_MARGIN = timedelta(seconds=5)
 # Clocks differ and requests take time, so the end of a provider's key window is not relied on.
 TRUSTED_SHARE_OF_WINDOW = 0.9
+# How long a step waits for a probe that gets no usable answer, before a person is told.
+PROBE_PATIENCE = timedelta(minutes=5)
 LOOKUP_KEYS = 3  # how many of a step's idempotency keys one round looks up
 
 
@@ -20,6 +24,10 @@ class Terms:
     irreversible: bool
     approval_required: bool
     identity: tuple[str, ...]
+    repeat: str = Repeat.REPLAY
+    formats: Formats = ()
+    defaults: JsonObject = field(default_factory=dict)
+    has_money: bool = False
     free_text: tuple[str, ...] = ()
     sensitive: tuple[str, ...] = ()
     follows: tuple[str, ...] = ()
@@ -27,6 +35,7 @@ class Terms:
     connection: str = ""  # empty when the agent performs the action itself
     lease: timedelta = timedelta(seconds=35)
     probe_lease: timedelta = timedelta(seconds=35)  # for any one round of probes, under one key
+    probe_connections: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # by ProbeKind
     lookup_time: timedelta = timedelta(0)  # what each further key adds
     claim_within: timedelta = timedelta(hours=1)
     key_window: timedelta | None = None  # None: the provider has no idempotency keys
@@ -100,6 +109,7 @@ class Task:
     name: str
     checks: Mapping[str, timedelta] = field(default_factory=dict)  # name: how long to keep trying
     budget: Budget = Budget()
+    connections: tuple[str, ...] = ()  # those that its checks ask
     idle: timedelta = timedelta(hours=1)
     probe_lease: timedelta = timedelta(seconds=35)  # long enough for one round of all checks
 

@@ -10,6 +10,8 @@ from typing import Any, TypeAlias
 Json: TypeAlias = Any
 JsonObject: TypeAlias = Mapping[str, Json]
 
+SECRET = "[secret]"  # stands where a provider has echoed a credential
+
 # `canonical`, for a value that is storable already.
 spelled = json.JSONEncoder(sort_keys=True, separators=(",", ":"), ensure_ascii=False).encode
 
@@ -57,6 +59,11 @@ def leaves(value: Json, path: str = "") -> Iterator[tuple[str, Json]]:
             yield from leaves(item, f"{path}.{index}" if path else str(index))
     else:
         yield path, value
+
+
+def hides_a_secret(value: Json) -> bool:
+    """Such a value is not what the provider said, so no request may be made from it."""
+    return any(isinstance(leaf, str) and SECRET in leaf for _, leaf in leaves(value))
 
 
 def sentence(text: str) -> str:

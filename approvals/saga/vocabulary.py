@@ -68,6 +68,14 @@ class Purpose(StrEnum):
     COMPLETE = "complete"
 
 
+class Repeat(StrEnum):
+    """What the same identity means when a run asks for it again."""
+
+    REPLAY = "replay"
+    ASK = "ask"
+    UPDATE = "update"
+
+
 class OnFailure(StrEnum):
     COMPENSATE = "compensate"
     ESCALATE = "escalate"
@@ -83,6 +91,7 @@ class EscalationKind(StrEnum):
     UNDO_FAILED = "undo_failed"
     NOT_DONE = "not_done"
     UNCLAIMED = "unclaimed"
+    BLOCKED = "blocked"
     STUCK = "stuck"
     BUDGET = "budget"
 
@@ -119,6 +128,7 @@ class Blocker(StrEnum):
     LOCK = "lock"
     PRECONDITION = "precondition"
     LOOKUP = "lookup"  # an earlier request may have landed, so the provider is asked first
+    UPDATE = "update"  # another update of the same thing goes first
 
 
 class ProbeKind(StrEnum):

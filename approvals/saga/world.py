@@ -1,14 +1,15 @@
 """What a transition may ask about things outside its own run."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import Protocol
+from typing import Any, Protocol
 
+from approvals.saga.intake.intents import Identity
 from approvals.saga.state import Run, Step
 from approvals.saga.terms import Action, RuleMatch, Task, Terms
 from approvals.saga.values import JsonObject
-from approvals.saga.vocabulary import Blocker
+from approvals.saga.vocabulary import WORKING, Blocker, Purpose, StepStatus
 
 MAX_DUPLICATES_NAMED = 10
 
@@ -31,6 +32,33 @@ class Duplicate:
 
 
 @dataclass(frozen=True)
+class Rival:
+    """A step that is like the one in question, as much of it as decides their order."""
+
+    run_id: str
+    status: str
+    asked: tuple[datetime, int]
+    cleared: tuple[datetime, str, int]
+    is_forward: bool
+    is_about_to_go: bool  # An agent may never claim its step, so nothing waits for that.
+    is_written_off: bool
+
+    @classmethod
+    def of(cls, run: Any, step: Any) -> "Rival":
+        """Of the saga's run and step, or of their rows."""
+        is_free = step.blocker in ("", Blocker.UPDATE, Blocker.RATE_LIMIT) and run.status in WORKING
+        return cls(
+            str(run.id),
+            step.status,
+            asked=(step.created_at, step.position),
+            cleared=(step.ready_at or step.created_at, str(run.id), step.position),
+            is_forward=step.purpose == Purpose.FORWARD,
+            is_about_to_go=step.status == StepStatus.READY and bool(step.connection) and is_free,
+            is_written_off=step.remaining_cleared,
+        )
+
+
+@dataclass(frozen=True)
 class Totals:
     count: int = 0
     amount: int = 0
@@ -41,6 +69,7 @@ class Obstacle:
     blocker: Blocker
     reason: str
     retry_at: datetime
+    patience: timedelta | None = None  # None: it ends by itself, or people know of it already
 
 
 class World(Protocol):
@@ -55,6 +84,9 @@ class World(Protocol):
     def action_of(self, step: Step) -> Action:
         """The definition that the step has pinned."""
 
+    def identities_of(self, action: str) -> Collection[Identity]:
+        """Those of every version of the action, in any catalog or declaration."""
+
     def task_of(self, run: Run) -> Task | None: ...
 
     def check_input(self, run: Run, step: Step | None = None) -> None:
@@ -68,18 +100,32 @@ class World(Protocol):
     def recent_elsewhere(self, run: Run, step: Step, period: timedelta) -> Totals:
         """This agent's use of this action in other runs: sent, or cleared before this step."""
 
-    def duplicates_elsewhere(self, run: Run, step: Step, window: timedelta) -> Sequence[Duplicate]:
-        """Other runs' steps with this intent, newest first.
+    def duplicates_elsewhere(
+        self, run: Run, step: Step, window: timedelta, *, only_rejected: bool = False
+    ) -> Sequence[Duplicate]:
+        """Other runs' steps that are like this one, newest first.
 
         Those that stand, or that a person rejected, count within the window. Doubt counts until
         somebody has cleared it.
         """
 
+    def unsettled_elsewhere(self, run: Run, step: Step) -> Sequence[Rival]:
+        """Other runs' steps that are like this one, and are unsent, in flight or unknown."""
+
+    def sent_elsewhere_since(self, run: Run, step: Step, since: datetime) -> Sequence[Rival]:
+        """Other runs' steps that are like this one, and were sent then or later."""
+
     def unusual_volume(self, run: Run, step: Step) -> str:
         """Why automatic approval is suspended for the step's agent, if it is."""
+
+    def waits_out_outage(self, connection: str) -> bool:
+        """Whether it has an `outage`, and has not been unreachable for longer than that."""
+
+    def resting_until(self, connections: Collection[str]) -> datetime | None:
+        """When all of them may be asked again, if one has sent a probe away with `Retry-After`."""
 
     def reserve(self, step: Step, terms: Terms) -> bool:
         """Keep the answers about this step true until the commit. False: ask again shortly."""
 
     def obstacle(self, run: Run, step: Step, terms: Terms) -> Obstacle | None:
-        """A pause, else a held connection, a lock held by another run, or the rate limit."""
+        """A pause, else a paused connection, a lock held by another run, or the rate limit."""

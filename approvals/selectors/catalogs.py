@@ -11,6 +11,7 @@ from approvals import connectors, models
 from approvals.catalog import EMPTY_CATALOG, Catalog, CatalogAction, declared_action, parse_catalog
 from approvals.saga import state
 from approvals.saga.actors import Actor
+from approvals.saga.intake.intents import Identity
 
 # `current_version` as a column, which spares a query when it rides along with another.
 CURRENT_VERSION = RawSQL(f"SELECT max(number) FROM {models.CatalogVersion._meta.db_table}", ())
@@ -54,6 +55,16 @@ def declared(declaration_id: int) -> CatalogAction:
 def current_declaration_id(agent: str, name: str) -> int | None:
     declarations = models.Declaration.objects.filter(agent=agent, name=name)
     return declarations.order_by("-id").values_list("id", flat=True).first()
+
+
+def identities_of(action: str) -> frozenset[Identity]:
+    return frozenset(one.identity for one in models.KnownIdentity.objects.filter(action=action))
+
+
+@lru_cache(maxsize=1024)
+def identities_at(number: int | None, action: str) -> frozenset[Identity]:
+    """For an action of that catalog. No agent can declare it, so only the next catalog adds one."""
+    return identities_of(action)
 
 
 def pinned_action(step: state.Step | models.Step) -> CatalogAction:

@@ -1,18 +1,22 @@
 """New versions of the catalog, and actions that agents declare."""
 
 import json
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from django.db import transaction
 
 from approvals import models
 from approvals.catalog import Catalog, CatalogAction, declared_action, difference
-from approvals.engine import locks
+from approvals.engine import locks, waking
+from approvals.engine.pauses import try_connections_again
 from approvals.engine.record import record_system_event
 from approvals.saga.actors import Ability, Actor
 from approvals.saga.errors import Conflict, Forbidden
+from approvals.saga.intake.intents import Identity
 from approvals.saga.values import JsonObject
 from approvals.selectors import catalogs
+from approvals.selectors.gate.renames import unmatchable_steps
 
 MAX_DECLARATIONS_PER_AGENT = 10_000
 
@@ -23,6 +27,7 @@ class Proposal:
     changes: list[str]
     current_version: int | None
     is_current: bool
+    warnings: list[str]  # about steps that it could no longer match
 
 
 def catalog_check(data: bytes | str, filename: str) -> Proposal:
@@ -30,7 +35,13 @@ def catalog_check(data: bytes | str, filename: str) -> Proposal:
     version = catalogs.current_version()
     current = catalogs.catalog_at(version)
     is_current = version is not None and current.source == catalog.source
-    return Proposal(catalog, difference(current, catalog), version, is_current)
+    return Proposal(
+        catalog,
+        difference(current, catalog),
+        version,
+        is_current,
+        list(unmatchable_steps(current, catalog)),
+    )
 
 
 @transaction.atomic
@@ -45,6 +56,9 @@ def catalog_apply(admin: Actor, data: bytes | str, filename: str) -> tuple[Propo
         models.CatalogVersion.objects.create(
             number=number, source=proposal.catalog.source, filename=filename, applied_by=admin.name
         )
+        _remember_identities(proposal.catalog.actions.values())
+        held = try_connections_again()
+        transaction.on_commit(lambda: waking.announce(due=held))
         record_system_event("catalog.applied", admin, version=number, changes=proposal.changes)
     return proposal, number
 
@@ -74,5 +88,12 @@ def action_declare(agent: Actor, name: str, body: JsonObject) -> CatalogAction:
                 code="too_many_declarations",
             )
         models.Declaration.objects.create(agent_id=agent.name, name=name, body=text)
+        _remember_identities([action])
         record_system_event("action.declared", agent, action=name, definition=body)
     return action
+
+
+def _remember_identities(actions: Iterable[CatalogAction]) -> None:
+    for action in actions:
+        if (identity := Identity.of(action.terms)) not in catalogs.identities_of(action.name):
+            models.KnownIdentity.objects.create(action=action.name, identity=identity)

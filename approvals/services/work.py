@@ -22,6 +22,7 @@ PAUSE_WHILE_UNREADABLE = timedelta(minutes=1)
 class Assignment:
     run: Run
     work: Work
+    catalog_version: int | None  # the current one, which has the credentials
 
     @property
     def lane(self) -> str:
@@ -34,7 +35,7 @@ def work_lease(run_id: UUID | str, capacity: Capacity | None = None) -> Assignme
     with locked(run_id, lock=Lock.IF_FREE) as (store, world):
         progress.advance(store.run, world)
         work = progress.next_work(store.run, world, capacity)
-    return Assignment(store.run, work) if work else None
+    return Assignment(store.run, work, world.catalog_version) if work else None
 
 
 def work_hand_in(
@@ -45,7 +46,7 @@ def work_hand_in(
             store.run, world, done_work.work, result, wants_more=wants_more, capacity=capacity
         )
         store.bookkeeping.faults = 0
-    return Assignment(store.run, work) if work else None
+    return Assignment(store.run, work, world.catalog_version) if work else None
 
 
 def work_keep_result(done_work: Assignment, result: Result) -> None:

@@ -96,6 +96,9 @@ ESCALATIONS: dict[str, Look] = {
     EscalationKind.UNCLAIMED: Look(
         "Not picked up", "hourglass", "amber", "Start the agent again, then resume."
     ),
+    EscalationKind.BLOCKED: Look(
+        "Cannot be sent", "hourglass", "amber", "Oversight keeps trying, and goes on by itself."
+    ),
     EscalationKind.STUCK: Look(
         "Stuck", "wrench", "red", "The run was set aside after repeated errors."
     ),

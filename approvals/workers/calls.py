@@ -1,14 +1,15 @@
 """Making the call that a run has leased out. No database connection is held meanwhile."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from dataclasses import replace
 from datetime import timedelta
-from functools import partial
+from functools import lru_cache, partial
 
 from django.utils import timezone
 
 from approvals import connectors
-from approvals.catalog import CatalogAction
+from approvals.catalog import Catalog, CatalogAction, CatalogConnection
 from approvals.saga.calls.work import Checks, Result, Send
 from approvals.saga.readings import Reading, Verdict
 from approvals.saga.state import scope_of
@@ -18,6 +19,8 @@ from approvals.selectors.catalogs import catalog_at, pinned_action
 from approvals.services.work import Assignment
 from approvals.workers.database import release_database
 from approvals.workers.logbook import log_attempt
+
+Connections = Mapping[str, CatalogConnection]
 
 # What must be left of the lease after the call, to commit its result.
 TIME_TO_COMMIT = timedelta(seconds=1)
@@ -33,14 +36,14 @@ def perform(assignment: Assignment) -> Result:
 
 
 def _prepare(assignment: Assignment) -> Callable[[], Result]:
-    run, work = assignment.run, assignment.work
+    run, work, current = assignment.run, assignment.work, catalog_at(assignment.catalog_version)
     if isinstance(work, Checks):
-        catalog = catalog_at(run.catalog_version_id)
+        catalog = _catalog_under(catalog_at(run.catalog_version_id), current)
         check = partial(connectors.run_check, catalog, run.task)
         return lambda: [check(name, scope_of(run)) for name in work.names]
 
     step = run.steps[work.step]
-    action, scope = pinned_action(step), scope_of(run, step)
+    action, scope = _action_under(pinned_action(step), current), scope_of(run, step)
     if isinstance(work, Send):
         return partial(_send, action, scope, work)
     if step.unconfirmed and step.status in STANDING and action.terms.has_lookup:
@@ -53,6 +56,25 @@ def _prepare(assignment: Assignment) -> Callable[[], Result]:
         ProbeKind.PREVIEW: lambda: [connectors.fetch_preview(action, scope)],
     }
     return probes[work.kind]
+
+
+@lru_cache(maxsize=256)
+def _action_under(action: CatalogAction, current: Catalog) -> CatalogAction:
+    """A step pins where and what it sends. Its credentials are today's."""
+    own = action.connection and action.connection.under(
+        current.connections.get(action.connection.name)
+    )
+    return replace(
+        action, connection=own, probe_connections=_under(action.probe_connections, current)
+    )
+
+
+def _catalog_under(pinned: Catalog, current: Catalog) -> Catalog:
+    return replace(pinned, connections=_under(pinned.connections, current))
+
+
+def _under(pinned: Connections, current: Catalog) -> Connections:
+    return {name: one.under(current.connections.get(name)) for name, one in pinned.items()}
 
 
 def _send(action: CatalogAction, scope: JsonObject, work: Send) -> Reading:

@@ -17,6 +17,7 @@ x-retry: &retry {backoff: 90s}
 connections:
   github:
     type: http
+    outage: 30m
     base_url: https://api.github.com/repos/your-org/your-repo
     auth: {bearer: {env: GITHUB_TOKEN}}
     headers: {Accept: application/vnd.github+json, X-GitHub-Api-Version: 2022-11-28}

@@ -8,6 +8,7 @@ version: 1
 connections:
   paypal:
     type: http
+    outage: 30m
     base_url: https://api-m.sandbox.paypal.com
     auth:
       oauth2:

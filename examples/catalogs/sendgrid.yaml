@@ -10,6 +10,7 @@ version: 1
 connections:
   sendgrid:
     type: http
+    outage: 30m
     base_url: https://api.sendgrid.com/v3
     auth: {bearer: {env: SENDGRID_API_KEY}}
 

@@ -8,6 +8,7 @@ version: 1
 connections:
   shopify:
     type: http
+    outage: 30m
     base_url: https://your-store.myshopify.com/admin/api/2026-04
     headers: {X-Shopify-Access-Token: {env: SHOPIFY_ACCESS_TOKEN}}
 

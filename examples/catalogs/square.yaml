@@ -7,6 +7,7 @@ version: 1
 connections:
   square:
     type: http
+    outage: 30m
     base_url: https://connect.squareupsandbox.com/v2
     auth: {bearer: {env: SQUARE_ACCESS_TOKEN}}
     # Subscribe /api/v1/callbacks/square?token=… to refund.updated.

@@ -3,6 +3,7 @@ version: 1
 connections:
   stripe:
     type: stripe
+    outage: 30m
     api_key: {env: STRIPE_API_KEY}
     callback_secret: {env: STRIPE_WEBHOOK_SECRET}
 

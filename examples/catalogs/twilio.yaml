@@ -9,6 +9,7 @@ version: 1
 connections:
   twilio:
     type: http
+    outage: 30m
     base_url: https://api.twilio.com/2010-04-01/Accounts/AC00000000000000000000000000000000
     auth:
       basic: {user: {env: TWILIO_API_KEY}, password: {env: TWILIO_API_SECRET}}

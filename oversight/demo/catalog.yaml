@@ -6,12 +6,14 @@ version: 1
 connections:
   shop:
     type: http
+    outage: 30m
     base_url: {env: SHOP_URL}
     auth: {bearer: {env: SHOP_TOKEN}}
     timeout: 20s
     callback_secret: {env: SHOP_CALLBACK_SECRET}  # the shop signs its callbacks with this
   mail:
     type: smtp
+    outage: 30m
     host: 127.0.0.1
     port: {env: SHOP_SMTP_PORT}
     tls: none  # only because the sample server is on this machine

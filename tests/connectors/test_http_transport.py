@@ -25,7 +25,7 @@ def test_a_refused_connection_can_be_retried(closed_port):
 
 def test_an_unset_variable_is_named_and_nothing_is_sent(provider):
     reading = send(charge(http(provider.url, auth={"bearer": {"env": "UNSET_TOKEN"}})))
-    assert (reading.verdict, provider.requests) == (Verdict.RETRY, [])
+    assert (reading.verdict, provider.requests) == (Verdict.UNAUTHORIZED, [])
     assert "UNSET_TOKEN" in reading.detail
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from datetime import timedelta
+from functools import partial
 from types import SimpleNamespace
 from uuid import uuid4
 
@@ -9,11 +10,13 @@ import pytest
 
 from approvals.engine.store import Store
 from approvals.engine.world import DatabaseWorld
+from approvals.saga.intake.intents import Identity
 from approvals.saga.journal import AttemptStart
 from approvals.saga.state import Run, Step
 from approvals.saga.terms import Terms
-from approvals.saga.vocabulary import SETTLED, StepStatus
+from approvals.saga.vocabulary import SETTLED, UNSENT, StepStatus
 from approvals.saga.world import Totals, World
+from tests.simulation.provider import SimulatedAction
 from tests.simulation.world import MemoryWorld
 
 HOUR, DAY = timedelta(hours=1), timedelta(days=1)
@@ -23,20 +26,28 @@ TERMS = Terms("charge_card", irreversible=False, approval_required=True, identit
 class Stage:
     """A world, and runs of one step each that are put into it."""
 
-    def __init__(self, world, keep, pause):
-        self.world, self._keep, self.pause, self.now = world, keep, pause, world.now
+    def __init__(self, world, keep, pause, identify_by):
+        self.world, self._keep, self.now = world, keep, world.now
+        self.pause, self.identify_by = pause, identify_by
 
-    def run(self, age=timedelta(0), status="waiting", **fields):
+    def run(self, age=timedelta(0), status="waiting", order="1", **fields):
         at = self.now - age
         run = Run(uuid4(), str(uuid4()), "shopper", "A run", True, "compensate", at)
-        step = Step("one", 0, "charge_card", "shopper", at, "key", 1, intent="same", status=status)
+        step = Step("one", 0, "charge_card", "shopper", at, "key", 1, status=status)
+        step.args = {"order_id": order, "currency": "USD"}
+        step.catalog_version_id = self.world.current_action("charge_card", "").catalog_version_id
+        step.intent = Identity.of(self.world.action_of(step).terms).intent(step.action, step.args)
         times = {"ready_at": at, "settled_at": at if status in SETTLED else None}
         run.steps["one"] = replace(step, **times | fields)
         return run
 
     def put(self, age=timedelta(0), status="succeeded", **fields):
         was_sent = status not in ("waiting", "needs_approval", "ready")
-        run = self.run(age, status, **{"sent_at": self.now - age if was_sent else None} | fields)
+        run = self.run(
+            age,
+            status,
+            **{"sent_at": self.now - age if was_sent else None, "attempts": int(was_sent)} | fields,
+        )
         if was_sent:
             run.journal.attempts_started.append(AttemptStart("one", 1, self.now))
         self.world.now = self.now - age
@@ -49,17 +60,33 @@ class Stage:
         return getattr(self.world, question)(run, run.steps["one"], *arguments)
 
 
+def in_memory():
+    world = MemoryWorld(SimpleNamespace(review=lambda *_: None))
+
+    def identify_by(*names):
+        action = SimulatedAction(replace(TERMS, identity=names))
+        world.catalogs.append({"charge_card": action, "pay_out": action})
+
+    world.catalogs = []
+    identify_by("order_id")
+    pause = partial(setattr, world, "paused", True)
+    return Stage(world, partial(world.commit, None), pause, identify_by)
+
+
+def in_the_database(site):
+    world = DatabaseWorld()
+
+    def identify_by(*names):
+        world.catalog_version = site.apply(charge_card={"identity": names})[1]
+
+    pause = partial(site.support.post, "/pauses")
+    return Stage(world, lambda run: Store(run, None).save(world.now), pause, identify_by)
+
+
 @pytest.fixture(params=["memory", "database"])
 def stage(request):
-    if request.param == "memory":
-        world = MemoryWorld(SimpleNamespace(review=lambda *_: None))
-        return Stage(
-            world, lambda run: world.commit(None, run), lambda: setattr(world, "paused", True)
-        )
-    site, world = request.getfixturevalue("site"), DatabaseWorld()
-    return Stage(
-        world, lambda run: Store(run, None).save(world.now), lambda: site.support.post("/pauses")
-    )
+    is_memory = request.param == "memory"
+    return in_memory() if is_memory else in_the_database(request.getfixturevalue("site"))
 
 
 def test_each_answers_every_question(stage):
@@ -68,8 +95,8 @@ def test_each_answers_every_question(stage):
 
 def test_which_steps_are_duplicates(stage):
     def duplicates(cases):
-        names = {str(stage.put(intent=name, **case).id): name for name, case in cases.items()}
-        asked = (stage.ask("duplicates_elsewhere", DAY, intent=name) for name in cases)
+        names = {str(stage.put(order=name, **case).id): name for name, case in cases.items()}
+        asked = (stage.ask("duplicates_elsewhere", DAY, order=name) for name in cases)
         return {names[one.run_id] for found in asked for one in found}
 
     doubt = {"running", "accepted", "unknown"}
@@ -97,6 +124,28 @@ def test_the_newest_ten_duplicates_are_named_and_never_the_runs_own(stage):
     own, *others = (stage.put(age=number * HOUR) for number in range(13))
     found = stage.world.duplicates_elsewhere(own, own.steps["one"], DAY)
     assert [one.run_id for one in found] == [str(run.id) for run in others[:10]]
+
+
+def test_duplicates_are_found_across_changes_of_identity(stage):
+    runs = []
+    for names in (["order_id"], ["order_id", "currency"], ["amount", "currency", "order_id"]):
+        stage.identify_by(*names)
+        runs.append(str(stage.put(age=len(runs) * HOUR).id))
+        stage.put(order="2")
+    for names in (["currency", "order_id"], ["order_id"]):
+        stage.identify_by(*names)
+        assert [one.run_id for one in stage.ask("duplicates_elsewhere", DAY)] == runs
+
+
+def test_the_rivals_of_an_update(stage):
+    for status in StepStatus:
+        stage.put(HOUR, status)
+        stage.put(HOUR, status, order="2")
+    stage.put(DAY)
+    unsettled = stage.ask("unsettled_elsewhere")
+    assert sorted(one.status for one in unsettled) == sorted(set(StepStatus) - SETTLED)
+    sent = stage.ask("sent_elsewhere_since", stage.now - HOUR)
+    assert sorted(one.status for one in sent) == sorted(set(StepStatus) - UNSENT)
 
 
 def test_recent_counts_what_was_sent_or_cleared_earlier(stage):

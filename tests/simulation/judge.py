@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from datetime import timedelta
 
-from approvals.saga.vocabulary import IN_FLIGHT, NO_EFFECT, SETTLED, UNSENT
+from approvals.saga.vocabulary import IN_FLIGHT, NO_EFFECT, POSSIBLE, SETTLED, UNSENT
 from tests.simulation.provider import ACTIONS
 from tests.simulation.world import LARGE
 
@@ -55,10 +55,18 @@ class Judge:
         needed = 2 if step.args.get("amount", 0) >= LARGE else int(needed and step.gated)
         require(len(approvers) >= needed, "Nothing gated runs unapproved", step)
         require(step.action != world.denied and not world.paused, "A stop stops sending", step)
+        if limit := world.catalogs[-1][step.action].terms.rate_limit:
+            used = [
+                at
+                for name, at in world.attempts
+                if name == step.action and at > world.now - limit[1]
+            ]
+            require(len(used) <= limit[0], "A rate limit holds", step, used)
         if step.tries > 1:
             return
         if step.purpose == "forward":
-            require(not (run.halted or run.rolling_back), "A halt blocks first attempts", step)
+            halted = any(one.kind != "blocked" for one in run.open_escalations)
+            require(not (halted or run.rolling_back), "A halt blocks first attempts", step)
         elif step.purpose == "undo":
             forward = [one for one in run.with_status(*IN_FLIGHT) if one.purpose != "undo"]
             require(not forward, "No undo starts beside a forward step", step)
@@ -66,6 +74,9 @@ class Judge:
             undo = run.find(f"undo:{step.target}")
             clear = undo is None or undo.status in NO_EFFECT
             require(clear, "A step is completed or undone, not both", step, undo)
+        if step.is_update:
+            self._review_update(world, run, step)
+            return
         undone = {effect.args["order"] for effect in self.provider.books}
         for effect in self.provider.books:
             same = (effect.action, effect.args["order"]) == (step.action, step.args["order"])
@@ -74,6 +85,18 @@ class Judge:
                 # Unless a person has given an effect another's identifiers, and had that undone.
                 excused = effect.step == (run.id, step.key) or effect.step in self.vouched_for
                 require(approvers or excused, "No repeats across steps", step, effect)
+
+    def _review_update(self, world, run, step):
+        for other_run in world.runs.values():
+            for other in other_run.steps.values():
+                same = (other.action, other.args.get("order")) == (step.action, step.args["order"])
+                if same and (other_run.id, other.key) != (run.id, step.key):
+                    is_open = other.status in POSSIBLE and not other.remaining_cleared
+                    require(not is_open, "Updates go one at a time", step, other)
+                    is_newer = (other.created_at, other.position) > (step.created_at, step.position)
+                    require(
+                        not (is_newer and other.attempts), "The newest update wins", step, other
+                    )
 
     def _review_record(self, before, run):
         recorded = {entry.step for entry in run.journal.entries}

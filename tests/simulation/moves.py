@@ -14,19 +14,22 @@ from approvals.saga.errors import Refusal
 from approvals.saga.flow import done, ending, escalations, progress
 from approvals.saga.flow.budget import BudgetRequest
 from approvals.saga.intake import planning, submitting
-from approvals.saga.readings import Finding, Reading, Verdict
+from approvals.saga.readings import Finding, Reading, Trouble, TroubleKind, Verdict
 from approvals.saga.remedies import allowed, resolving, resuming, retries, rollback, undoing
 from approvals.saga.steps import StepRequest
 from approvals.saga.vocabulary import OnFailure, ProbeKind, Stop
 from tests.simulation.judge import Judge, require
-from tests.simulation.provider import ACTIONS, Provider
+from tests.simulation.provider import ACTIONS, Provider, another_catalog
 from tests.simulation.world import MemoryWorld
 
 AGENT = Actor("agent", "agent")
 PEOPLE = [Actor("person", name, roles=frozenset({"manager"})) for name in ("one", "two")]
 FORWARD = ["charge", "charge", "reserve", "ship", "payout", "email", "ticket", "label", "refund"]
+FORWARD += ["address", "address", "toggle"]
 FATES = [Verdict.SUCCEEDED] * 7 + [Verdict.ACCEPTED] * 2 + [Verdict.FAILED, Verdict.PARTIAL]
 HARMLESS = [Verdict.RETRY, Verdict.REFUSED, Verdict.UNAUTHORIZED]
+THROTTLED = Trouble(TroubleKind.THROTTLED, "provider", wait=timedelta(hours=1))
+UNREACHABLE = Trouble(TroubleKind.UNREACHABLE, "provider")
 DELAYS = [timedelta(seconds=seconds) for seconds in (1, 2, 5, 45, 120, 900, 5 * 3600, 25 * 3600)]
 
 
@@ -49,6 +52,7 @@ class Simulation:
         self.callbacks = []  # sent by the provider, and still on their way
         self.moves = [
             *[self.start_run, self.add_step, self.add_step, self.agent_acts, self.switch],
+            *[self.switch, self.apply_catalog],
             *[self.person_remedies, self.person_steers, self.provider_changes, self.deliver] * 2,
             *[self.person_mends_a_part] * 2,
             *[self.time_passes, self.person_decides, self.person_follows_up] * 4,
@@ -160,6 +164,10 @@ class Simulation:
         self.world.paused = self.dice.random() < 0.15
         self.world.denied = self.dice.choice(list(ACTIONS)) if self.dice.random() < 0.2 else ""
 
+    def apply_catalog(self):
+        self.world.catalogs.append(another_catalog(self.dice))
+        self.world.outage = self.dice.random() < 0.5
+
     def time_passes(self):
         self.world.now += self.dice.choice(DELAYS)
 
@@ -233,11 +241,15 @@ class Simulation:
         if not isinstance(work, Send):
             if work.kind != ProbeKind.OBSERVE:
                 return [Finding("probe", self.dice.choice([None, False]) if is_faulty else True)]
+            if is_faulty and self.dice.random() < 0.2:
+                return Reading(Verdict.UNREADABLE, trouble=THROTTLED)
             if is_faulty:
                 return Reading(self.dice.choice([Verdict.UNREADABLE, Verdict.NOT_FOUND]))
             return self.provider.find(step.idempotency_key)
         if self.world.now >= work.lease_until:
             return Reading(Verdict.IN_DOUBT if step.by_agent else Verdict.RETRY)
+        if is_faulty and not step.by_agent and self.dice.random() < 0.15:
+            return Reading(Verdict.RETRY, trouble=UNREACHABLE)
         if is_faulty and self.dice.random() < 0.5:
             verdicts = [Verdict.IN_DOUBT] + ([] if step.by_agent else HARMLESS)
             return Reading(self.dice.choice(verdicts))
@@ -263,7 +275,7 @@ class Simulation:
                 run
                 for run in self.world.runs.values()
                 if not (run.ended or run.halted or run.with_status("needs_approval"))
-                and not any(step.blocker == "lock" for step in run.steps.values())
+                and not any(step.blocker in ("lock", "update") for step in run.steps.values())
             ]
             if not working:
                 return
@@ -273,10 +285,13 @@ class Simulation:
     def _step_request(self, earlier_keys):
         pick, action = self.dice.choice, self.dice.choice(FORWARD)
         args = {"order": pick(["1", "1", "2"]), "note": pick(["a", "b"])}
-        if action in ("charge", "payout"):
+        args["shop"] = "main"
+        if action == "address":
+            args["city"] = pick(["Nice", "Oslo"])
+        elif action in ("charge", "payout"):
             args["amount"] = pick([10, 10, 10, 900])
         elif action == "refund" and earlier_keys:
-            args = {"order": {"$from": f"{pick(earlier_keys)}.identifiers.id"}}
+            args = {"order": {"$from": f"{pick(earlier_keys)}.identifiers.id"}, "shop": "main"}
         after = pick([None, None, None, (), tuple(earlier_keys[-1:])])
         return StepRequest(action, args, f"s{self.dice.randrange(1000)}", after=after)
 

@@ -1,6 +1,6 @@
 """The simulated outside world: actions, and a provider that keeps true books."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 from approvals.saga.errors import Invalid
@@ -10,7 +10,7 @@ from approvals.saga.terms import Call, Description, Terms
 KEY_WINDOW = timedelta(hours=24)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class SimulatedAction:
     terms: Terms
     undo: str = ""
@@ -30,12 +30,13 @@ class SimulatedAction:
     def _call(self, action, scope):
         if "id" not in scope["identifiers"]:
             raise Invalid("There is no id.")
-        return Call(action, {"order": scope["identifiers"]["id"]})
+        return Call(action, {"order": scope["identifiers"]["id"], "shop": "main"})
 
 
 def _action(name, undo="", complete="", **terms):
     defaults = {"connection": "provider", "approval_required": False, "attempts": 3}
     derived = {"irreversible": not undo, "has_undo": bool(undo), "has_complete": bool(complete)}
+    derived["probe_connections"] = dict.fromkeys(["observe", "precondition"], ("provider",))
     terms = Terms(name, identity=("order",), free_text=("note",), **defaults | derived | terms)
     return name, SimulatedAction(terms, undo, complete)
 
@@ -52,9 +53,23 @@ ACTIONS = dict(
         _action("email", follows=("charge", "refund")),
         _action("ticket", "release", "notify", **KEYS, **OBSERVED),
         _action("notify", **KEYS),
+        _action("address", repeat="update", has_lookup=True),
+        _action("toggle", repeat="ask", **KEYS),
         _action("label", "release", connection="", approval_required=True),
     ]
 )
+
+IDENTITIES = [("order",), ("order", "shop"), ("shop", "order")]
+RATE_LIMITS = [None, None, (1, timedelta(seconds=30)), (3, timedelta(hours=1))]
+
+
+def another_catalog(dice):
+    """The same actions, recognised by other arguments and limited to other rates."""
+
+    def changed(terms):
+        return replace(terms, identity=dice.choice(IDENTITIES), rate_limit=dice.choice(RATE_LIMITS))
+
+    return {name: replace(one, terms=changed(one.terms)) for name, one in ACTIONS.items()}
 
 
 @dataclass

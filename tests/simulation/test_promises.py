@@ -16,12 +16,13 @@ from hypothesis import strategies as st
 
 from approvals.saga import state
 from approvals.saga.approving import assessing, gate
-from approvals.saga.calls import attempts, settling
+from approvals.saga.calls import attempts, settling, updates
 from approvals.saga.flow import done, ending, sequencing, timers
 from approvals.saga.readings import Finding, Verdict
 from approvals.saga.remedies import allowed
 from tests.simulation.judge import Broken
 from tests.simulation.moves import Simulation
+from tests.simulation.world import MemoryWorld
 
 SIMULATIONS = int(os.environ.get("SIMULATIONS", "150"))
 MOVES = 200
@@ -103,6 +104,9 @@ def broken_by(seed):
         (state.Run, "record", records_no_settling, "All is on record"),
         (sequencing.StartConditions, "may_start", lambda *_: True, "A halt blocks first attempts"),
         (timers, "_deadlines", lambda *_: [], "No run is stuck unseen"),
+        (MemoryWorld, "identities_of", lambda *_: (), "No repeats across steps"),
+        (updates, "obstacle", lambda *_: None, "Updates go one at a time"),
+        (updates, "cancel_if_overtaken", lambda *_: False, "The newest update wins"),
         (
             allowed,
             "_why_no_retry",

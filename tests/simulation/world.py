@@ -7,12 +7,21 @@ from datetime import UTC, datetime, timedelta
 from approvals.saga.approving.facts import COUNTED_ONCE_SENT
 from approvals.saga.errors import Refusal
 from approvals.saga.flow import progress, timers
+from approvals.saga.intake.intents import Identity
+from approvals.saga.intake.likes import is_like, likeness_to
 from approvals.saga.journal import Journal
 from approvals.saga.state import Step
 from approvals.saga.step_index import Steps
 from approvals.saga.terms import STEPS_VERIFIED, RuleMatch, Task
-from approvals.saga.vocabulary import POSSIBLE, STANDING, Blocker
-from approvals.saga.world import MAX_DUPLICATES_NAMED, Definition, Duplicate, Obstacle, Totals
+from approvals.saga.vocabulary import POSSIBLE, SETTLED, STANDING, Blocker
+from approvals.saga.world import (
+    MAX_DUPLICATES_NAMED,
+    Definition,
+    Duplicate,
+    Obstacle,
+    Rival,
+    Totals,
+)
 from tests.simulation.provider import ACTIONS
 
 TASKS = {"steps_verified": STEPS_VERIFIED, "checked": Task("checked", {"done": timedelta(0)})}
@@ -27,6 +36,9 @@ class MemoryWorld:
         self.runs = {}
         self.paused = False
         self.denied = ""
+        self.catalogs = [ACTIONS]  # every version, oldest first
+        self.outage = False  # whether unreachable providers are waited for
+        self.rests_until = None
         self.attempts = []  # each as its action and its time
         self._judge = judge
 
@@ -53,13 +65,20 @@ class MemoryWorld:
         self.runs[run.id] = run
         for start in run.journal.attempts_started:
             self.attempts.append((run.steps[start.step].action, self.now))
+        for trouble in run.journal.troubles:
+            if trouble.wait:
+                self.rests_until = self.now + trouble.wait
         self._judge.review(self, before, run)
 
     def current_action(self, name, agent):
-        return Definition(ACTIONS[name], catalog_version_id=1) if name in ACTIONS else None
+        action = self.catalogs[-1].get(name)
+        return action and Definition(action, catalog_version_id=len(self.catalogs))
 
     def action_of(self, step):
-        return ACTIONS[step.action]
+        return self.catalogs[step.catalog_version_id - 1][step.action]
+
+    def identities_of(self, action):
+        return {Identity.of(catalog[action].terms) for catalog in self.catalogs}
 
     def task_of(self, run):
         return TASKS.get(run.task)
@@ -92,23 +111,41 @@ class MemoryWorld:
             len(used), sum(one.amount or 0 for one in used if one.currency == step.currency)
         )
 
-    def duplicates_elsewhere(self, run, step, window):
+    def duplicates_elsewhere(self, run, step, window, *, only_rejected=False):
         def is_recent(moment):
             return moment is not None and moment > self.now - window
 
         def counts(other):
+            if only_rejected and other.status != "rejected":
+                return False
             if other.status in POSSIBLE or other.unconfirmed:
                 return not other.remaining_cleared or is_recent(other.sent_at)
             refused = (other.status, other.rejected_by) == ("rejected", "person")
             return (other.status in STANDING or refused) and is_recent(other.settled_at)
 
-        found = [pair for pair in self._elsewhere(run) if pair[1].intent == step.intent]
-        found.sort(key=lambda pair: pair[1].created_at, reverse=True)
+        found = sorted(self._alike(run, step), key=lambda pair: pair[1].created_at, reverse=True)
         return [
             Duplicate(str(other_run.id), other_run.title, other.key, other.status)
             for other_run, other in found
             if counts(other)
         ][:MAX_DUPLICATES_NAMED]
+
+    def unsettled_elsewhere(self, run, step):
+        return [Rival.of(*pair) for pair in self._alike(run, step) if pair[1].status not in SETTLED]
+
+    def sent_elsewhere_since(self, run, step, since):
+        return [
+            Rival.of(other_run, other)
+            for other_run, other in self._alike(run, step)
+            if other.attempts and other.sent_at >= since
+        ]
+
+    def waits_out_outage(self, connection):
+        return self.outage
+
+    def resting_until(self, connections):
+        is_resting = connections and self.rests_until and self.rests_until > self.now
+        return self.rests_until if is_resting else None
 
     def unusual_volume(self, run, step):
         return ""
@@ -129,6 +166,12 @@ class MemoryWorld:
             if len(used) >= count:
                 return Obstacle(Blocker.RATE_LIMIT, "Used up.", used[-count] + per)
         return None
+
+    def _alike(self, run, step):
+        likeness = likeness_to(self, step)
+        return [
+            pair for pair in self._elsewhere(run) if is_like(self, pair[1], step.action, likeness)
+        ]
 
     def _elsewhere(self, run):
         others = (other for other in self.runs.values() if other.id != run.id)

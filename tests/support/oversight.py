@@ -208,7 +208,12 @@ class Live(Installation):
 
 @pytest.fixture(autouse=True)
 def _forget_earlier_databases():
-    for cached in (catalogs.catalog_at, catalogs.declared, volume.busiest_hour):
+    for cached in (
+        catalogs.catalog_at,
+        catalogs.declared,
+        catalogs.identities_at,
+        volume.busiest_hour,
+    ):
         cached.cache_clear()
 
 

@@ -77,6 +77,8 @@ def check_meaning(action: CatalogAction, report: Report) -> None:
             report.at("free_text").problem(f"{name} is identity or money, so it is not free text")
     if not spec.identity:
         report.at("identity").warn("with no identity, all requests count as the same intent")
+    if spec.repeat == "update" and spec.money:
+        report.at("repeat").problem("an update sets a state, so it has no money; is it ask?")
     if spec.effect == "compensable" and not spec.undo:
         report.at("effect").problem("a compensable action needs undo")
     if spec.effect == "irreversible" and spec.undo:

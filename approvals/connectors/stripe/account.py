@@ -10,7 +10,7 @@ from approvals.connectors.conventions import by_status, probe_body, retry_after
 from approvals.connectors.stripe.readings import is_a, is_replay, part, read_object, read_reply
 from approvals.connectors.stripe.requests import PAYMENTS, REFUNDS, path_of
 from approvals.connectors.stripe.spec import StripeAction, StripeConnection
-from approvals.connectors.transport.http import NoReply, NotSent, Reply
+from approvals.connectors.transport.http import NoReply, NotSent, Reply, Unreachable
 from approvals.connectors.transport.wire import Deadline
 from approvals.saga.readings import FINAL, Reading, Verdict
 from approvals.saga.values import Json, JsonObject
@@ -24,7 +24,7 @@ class _NoAnswer(NoReply):
 
     def __init__(self, detail: str, reply: Reply) -> None:
         super().__init__(detail)
-        self.reply = reply
+        self.reply: Reply = reply
 
 
 @dataclass(frozen=True)
@@ -88,7 +88,8 @@ class Account:
             wait = retry_after(error.reply)
             return Reading(verdict, f"Not sent: {error}", error.reply.status, retry_after=wait)
         except NoReply as error:
-            raise NotSent(f"Not sent: the payment could not be read first. {error}") from None
+            unsent = Unreachable if isinstance(error, Unreachable) else NotSent
+            raise unsent(f"Not sent: the payment could not be read first. {error}") from None
         if spec.operation == "cancel":
             reading = read_object(spec, scope, payment)
             return reading if reading.verdict in FINAL else None

@@ -25,9 +25,19 @@ _pool = Pool()
 class NoReply(Exception):
     """The message is for people, and holds no address or header value."""
 
+    reply: "Reply | None" = None  # if one came that was no answer
+
 
 class NotSent(NoReply):
     """No byte of the request left this machine."""
+
+
+class Unreachable(NotSent):
+    """No connection could be made, so other requests would fare no better."""
+
+
+class CredentialsRefused(NotSent):
+    """A token URL turned the client down, or a secret is not set."""
 
 
 class ReplyLost(NoReply):
@@ -73,7 +83,7 @@ def exchange(
     try:
         channel = Channel(endpoint, deadline) if fresh else _pool.take(endpoint, deadline)
     except (*_FAILURES, ValueError) as error:
-        raise NotSent(f"Could not connect: {explain(error)}") from None
+        raise Unreachable(f"Could not connect: {explain(error)}") from None
     writes_before = channel.wire.writes
     try:
         return _read(channel.http.handle_request(request))

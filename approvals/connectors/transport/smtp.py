@@ -46,6 +46,7 @@ class Receipt:
     code: int | None = None
     accepted: tuple[str, ...] = ()
     refused: Mapping[str, str] = field(default_factory=dict)  # address: the server's answer
+    connected: bool = True
 
 
 def deliver(
@@ -62,7 +63,7 @@ def deliver(
     try:
         session = _Session(Wire(server.host, server.port, deadline))
     except OSError as error:
-        return Receipt(Fate.TRY_LATER, f"Could not connect: {explain(error)}")
+        return Receipt(Fate.TRY_LATER, f"Could not connect: {explain(error)}", connected=False)
     try:
         session.open(server)
         code, answer = session.transfer(message, sender, recipients)

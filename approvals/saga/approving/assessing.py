@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 from approvals.saga.approving.facts import facts_of
+from approvals.saga.intake.likes import others_like
 from approvals.saga.state import Hold, Run, Step
 from approvals.saga.terms import RuleMatch
 from approvals.saga.vocabulary import (
@@ -50,7 +51,7 @@ def assess(run: Run, world: World, step: Step) -> Assessment:
         holds.append(Hold(HoldKind.UNUSUAL_VOLUME, unusual))
     if step.edited and not holds:
         holds.append(Hold(HoldKind.EDITED, "A person edited this step, so a person approves it."))
-    holds += _holds_from_own_run(run, step)
+    holds += _holds_from_own_run(run, world, step)
     if step.intent:
         holds += _holds_for_duplicates(run, world, step, current.action.terms.duplicate_window)
     expires = min((match.expires for match in asking if match.expires), default=None)
@@ -83,7 +84,7 @@ def _hold_for(match: RuleMatch) -> Hold:
     )
 
 
-def _holds_from_own_run(run: Run, step: Step) -> list[Hold]:
+def _holds_from_own_run(run: Run, world: World, step: Step) -> list[Hold]:
     def about(other: Step, kind: HoldKind, reason: str) -> Hold:
         return Hold(kind, reason, run_id=str(run.id), step=other.key)
 
@@ -93,10 +94,8 @@ def _holds_from_own_run(run: Run, step: Step) -> list[Hold]:
         holds.append(AFTER_RESTORE)
     if step.rejected_by:
         holds.append(about(step, HoldKind.AFTER_REJECTION, "This step was rejected before."))
-    for other in run.steps.where("intent", step.intent) if step.intent else ():
-        if other is step:
-            continue
-        if other.may_have_effect:
+    for other in others_like(run, world, step):
+        if other.may_have_effect and not step.is_update:
             reason = f"Step {other.key} of this run has the same intent, and may have taken effect."
             holds.append(about(other, HoldKind.DUPLICATE, reason))
         elif other.status == StepStatus.REJECTED:
@@ -111,6 +110,7 @@ def _holds_from_own_run(run: Run, step: Step) -> list[Hold]:
 
 
 def _holds_for_duplicates(run: Run, world: World, step: Step, window: timedelta) -> list[Hold]:
+    others = world.duplicates_elsewhere(run, step, window, only_rejected=step.is_update)
     return [
         Hold(
             HoldKind.DUPLICATE,
@@ -118,5 +118,5 @@ def _holds_for_duplicates(run: Run, world: World, step: Step, window: timedelta)
             run_id=other.run_id,
             step=other.step,
         )
-        for other in world.duplicates_elsewhere(run, step, window)
+        for other in others
     ]

@@ -2,10 +2,13 @@
 
 from approvals.saga.approving.assessing import Assessment, assess
 from approvals.saga.calls.settling import schedule, settle, stand_down, watch
+from approvals.saga.flow import escalations
 from approvals.saga.state import Hold, Run, Step
+from approvals.saga.terms import PROBE_PATIENCE
 from approvals.saga.transitions import move_step
 from approvals.saga.vocabulary import (
     Blocker,
+    EscalationKind,
     HoldKind,
     Notice,
     ProbeKind,
@@ -67,6 +70,7 @@ def deny(run: Run, world: World, step: Step, why: str) -> None:
 def put_to_people(run: Run, world: World, step: Step, assessment: Assessment) -> None:
     move_step(step, StepStatus.NEEDS_APPROVAL)
     step.rules, step.holds, step.detail = assessment.rules, assessment.holds, ""
+    escalations.close(run, world, EscalationKind.BLOCKED, step=step)
     step.requested_at = step.requested_at or world.now
     step.expires_at = world.now + assessment.expires if assessment.expires else None
     if world.action_of(step).terms.has_context:
@@ -88,7 +92,7 @@ def clear(run: Run, world: World, step: Step) -> None:
     schedule(step, ProbeKind.PREVIEW, None)
     run.record("step.ready", step, revision=step.revision, rules=step.rules)
     if step.unconfirmed and step.observable:
-        step.blocker = Blocker.LOOKUP
+        step.blocker, step.blocked_until = Blocker.LOOKUP, world.now + PROBE_PATIENCE
         step.detail = "Looking for the earlier request before sending another."
         watch(step, world)
     else:
@@ -97,7 +101,7 @@ def clear(run: Run, world: World, step: Step) -> None:
 
 def release(run: Run, world: World, step: Step) -> None:
     """Hand a ready step to a worker, or offer it to its agent."""
-    step.blocker = step.detail = ""
+    step.blocker, step.detail, step.blocked_until = "", "", None
     if step.by_agent and not world.action_of(step).terms.has_precondition:
         offer(run, world, step)
     else:
@@ -106,7 +110,8 @@ def release(run: Run, world: World, step: Step) -> None:
 
 def offer(run: Run, world: World, step: Step) -> None:
     step.blocker = step.detail = ""
-    step.send_at = None
+    step.send_at = step.blocked_until = None
+    escalations.close(run, world, EscalationKind.BLOCKED, step=step)
     step.claim_by = world.now + world.action_of(step).terms.claim_within
     run.record(Notice.STEP_CLAIMABLE, step)
 

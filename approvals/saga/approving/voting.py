@@ -46,9 +46,10 @@ def edit(
     if has_references(args):
         raise Invalid("An edit takes values, not references.", field="args")
     action, before = world.action_of(step), step.args
-    changed = differing(before, action.describe(args).args)
-    if not changed:
+    after = action.describe(args).args
+    if not differing(before, after):
         raise Invalid("Nothing was changed.", code="unchanged", field="args")
+    changed = differing(before, after, formats=action.terms.formats)
     if fixed := [name for name in changed if name in action.terms.identity]:
         raise Invalid(
             f"{fixed[0]} identifies this request and cannot be edited. Reject it instead.",

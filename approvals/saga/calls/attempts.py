@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 from random import Random
 
 from approvals.saga.actors import SYSTEM, Actor
-from approvals.saga.calls import evidence
+from approvals.saga.calls import connections, evidence
 from approvals.saga.calls.settling import (
     absorb,
     accept,
@@ -48,13 +48,14 @@ def record_attempt(
         return
 
     step.sending, step.detail = False, reading.detail
-    step.fruitless += reading.verdict not in FRUITFUL
+    is_waited_out = connections.pauses(world, step, reading.trouble)
+    step.fruitless += reading.verdict not in FRUITFUL and not is_waited_out
     absorb(step, reading)
     if reading.verdict in FINAL:
         conclude(run, world, step, reading.verdict, reading.detail, by)
     elif reading.verdict == Verdict.ACCEPTED:
         accept(run, world, step, by)
-    elif reading.verdict == Verdict.UNAUTHORIZED:
+    elif reading.verdict == Verdict.UNAUTHORIZED or is_waited_out:
         _give_attempt_back(world, step)
     elif reading.verdict == Verdict.REFUSED:
         # A refusal of this request says nothing about an earlier one that is in doubt.
@@ -94,8 +95,7 @@ def why_no_resend(run: Run, world: World, step: Step, at: datetime) -> str:
     if step.in_doubt:
         if terms.key_window is None:
             return "It is not sent again, because the provider has no idempotency keys."
-        first_used = step.key_first_used_at or at
-        if at >= first_used + terms.key_window * TRUSTED_SHARE_OF_WINDOW:
+        if (until := key_trusted_until(world, step)) and at >= until:
             return "It is not sent again, because the provider may have forgotten its key."
     if step.tries >= terms.attempts:
         return f"Gave up after {step.tries} attempt{'s' * (step.tries != 1)}."
@@ -104,9 +104,22 @@ def why_no_resend(run: Run, world: World, step: Step, at: datetime) -> str:
     return ""
 
 
+def key_trusted_until(world: World, step: Step) -> datetime | None:
+    """Of a step in doubt: how long sending it again is safe."""
+    window = world.action_of(step).terms.key_window
+    if not (step.in_doubt and window and step.key_first_used_at):
+        return None
+    return step.key_first_used_at + window * TRUSTED_SHARE_OF_WINDOW
+
+
 def run_is_out_of_attempts(run: Run, world: World, step: Step) -> bool:
-    used = sum(
-        other.fruitless for other in run.steps.having("fruitless") if other.action == step.action
+    """Only failures that were known when it was asked for count: that is planning again."""
+    used = step.fruitless + sum(
+        other.fruitless
+        for other in run.steps.having("fruitless")
+        if (other.action, other.status) == (step.action, StepStatus.FAILED)
+        and other.settled_at
+        and other.settled_at <= step.created_at
     )
     return used >= world.action_of(step).terms.attempts_per_run
 
@@ -124,7 +137,7 @@ def _retry_or_give_up(run: Run, world: World, step: Step, retry_after: timedelta
 
 
 def _give_attempt_back(world: World, step: Step) -> None:
-    """After a 401 the connection is held, which is what paces the next try."""
+    """Its connection is paused, which is what paces the next try."""
     step.attempts, step.tries = step.attempts - 1, step.tries - 1
     step.send_at = world.now
     if step.tries == 0:

@@ -4,15 +4,16 @@ from datetime import timedelta
 
 from approvals.saga.approving import gate
 from approvals.saga.approving.assessing import assess
-from approvals.saga.calls import attempts, restoring
-from approvals.saga.calls.settling import schedule, settle, stand_down
+from approvals.saga.calls import attempts, connections, restoring, updates
+from approvals.saga.calls.settling import schedule, settle, stand_down, watch
 from approvals.saga.calls.work import Probe, Send
+from approvals.saga.flow import escalations
 from approvals.saga.journal import AttemptStart
 from approvals.saga.readings import Finding
 from approvals.saga.state import Run, Step
-from approvals.saga.terms import LOOKUP_KEYS, Terms
+from approvals.saga.terms import LOOKUP_KEYS, PROBE_PATIENCE, Terms
 from approvals.saga.transitions import move_step
-from approvals.saga.vocabulary import Blocker, ProbeKind, StepStatus
+from approvals.saga.vocabulary import Blocker, EscalationKind, ProbeKind, StepStatus
 from approvals.saga.world import Obstacle, World
 
 LOCK_RECHECK = timedelta(seconds=2)
@@ -27,6 +28,10 @@ def dispatch(
     if not may_go(run, world, step):
         return None
     if world.action_of(step).terms.has_precondition and not precondition_met:
+        if until := connections.resting_until(world, step, ProbeKind.PRECONDITION):
+            why = "The provider wants to be left alone, so the precondition cannot be checked yet."
+            hold_back(run, world, step, Obstacle(Blocker.PRECONDITION, why, until))
+            return None
         # The lock comes first, or two steps could both pass on the same facts.
         step.holds_lock = bool(step.lock) and not step.by_agent
         step.send_at, step.blocker = None, ""
@@ -41,7 +46,9 @@ def may_go(run: Run, world: World, step: Step) -> bool:
     """Whether the gate still stands open and nothing is in the way. If not, the step says why."""
     if not restoring.may_go_on(run, world, step):
         return False
-    if not _reserve(world, step) or not gate.still_stands(run, world, step):
+    if not _reserve(world, step) or updates.cancel_if_overtaken(run, world, step):
+        return False
+    if not gate.still_stands(run, world, step):
         return False
     if attempts.run_is_out_of_attempts(run, world, step):
         why = f"Not sent: this run has used up its attempts at {step.action}."
@@ -49,7 +56,7 @@ def may_go(run: Run, world: World, step: Step) -> bool:
         settle(run, world, step, StepStatus.FAILED, why)
         return False
     if obstacle := _obstacle(run, world, step):
-        hold_back(run, step, obstacle)
+        hold_back(run, world, step, obstacle)
         return False
     return True
 
@@ -59,12 +66,12 @@ def resend(run: Run, world: World, step: Step) -> Send | None:
         return None
     obstacle = _obstacle(run, world, step)
     refusal = assess(run, world, step).denial
-    if step.in_doubt and obstacle and obstacle.blocker == Blocker.PAUSE:
-        refusal = obstacle.reason
     if refusal := refusal or attempts.why_no_resend(run, world, step, world.now):
         attempts.give_up(run, world, step, refusal)
     elif obstacle:
-        hold_back(run, step, obstacle)
+        if step.in_doubt and step.blocker != obstacle.blocker:
+            watch(step, world)  # Asking may settle what sending would have.
+        hold_back(run, world, step, obstacle)
     else:
         return start_attempt(run, world, step)
     return None
@@ -74,6 +81,7 @@ def start_attempt(run: Run, world: World, step: Step) -> Send:
     if step.status == StepStatus.READY:
         step.sent_at = world.now
     stand_down(step)
+    escalations.close(run, world, EscalationKind.BLOCKED, step=step)
     move_step(step, StepStatus.RUNNING)
     step.sending, step.holds_lock = True, bool(step.lock)
     step.sends, step.attempts, step.tries = step.sends + 1, step.attempts + 1, step.tries + 1
@@ -99,23 +107,35 @@ def record_precondition(run: Run, world: World, probe: Probe, finding: Finding) 
         return None
     schedule(step, ProbeKind.PRECONDITION, None)
     step.precondition, step.holds_lock, step.send_at = finding, False, world.now
+    if connections.pauses(world, step, finding.trouble):
+        return None  # It is due, and finds the pause.
     if finding.passed is None:
         why = f"The precondition could not be checked. {finding.detail}".strip()
-        hold_back(run, step, Obstacle(Blocker.PRECONDITION, why, world.now + PRECONDITION_RECHECK))
+        hold_back(
+            run,
+            world,
+            step,
+            Obstacle(Blocker.PRECONDITION, why, world.now + PRECONDITION_RECHECK, PROBE_PATIENCE),
+        )
         return None
     run.record("step.precondition_checked", step, passed=finding.passed, saw=finding.saw)
     if not finding.passed:
         why = f"Not sent: the precondition does not hold. {finding.detail}".strip()
         settle(run, world, step, StepStatus.FAILED, why)
         return None
-    step.precondition_met_at = world.now
+    step.precondition_met_at, step.blocked_until = world.now, None
     return step
 
 
-def hold_back(run: Run, step: Step, obstacle: Obstacle) -> None:
+def hold_back(run: Run, world: World, step: Step, obstacle: Obstacle) -> None:
     if step.blocker != obstacle.blocker:
         run.record("step.blocked", step, blocker=obstacle.blocker, detail=obstacle.reason)
-    step.blocker, step.send_at, step.claim_by = obstacle.blocker, obstacle.retry_at, None
+    if obstacle.patience is None:
+        step.blocked_until = None
+    elif step.blocked_until is None:
+        step.blocked_until = world.now + obstacle.patience
+    step.blocker, step.claim_by = obstacle.blocker, None
+    step.send_at = min(filter(None, [obstacle.retry_at, attempts.key_trusted_until(world, step)]))
     if step.status == StepStatus.READY:
         step.detail, step.holds_lock = obstacle.reason, False
 
@@ -135,7 +155,7 @@ def _obstacle(run: Run, world: World, step: Step) -> Obstacle | None:
     ):
         why = f"Another step of this run holds the lock {step.lock}."
         return Obstacle(Blocker.LOCK, why, world.now + LOCK_RECHECK)
-    return None
+    return updates.obstacle(run, world, step)
 
 
 def _current_terms(world: World, step: Step) -> Terms:

@@ -48,7 +48,7 @@ def absorb(step: Step, reading: Reading, *, keep_result: bool = False) -> None:
 def stand_down(step: Step) -> None:
     """Drop everything that would lead to a send."""
     step.sending = False
-    step.send_at = step.claim_by = step.precondition_met_at = None
+    step.send_at = step.claim_by = step.precondition_met_at = step.blocked_until = None
     step.blocker = ""
     schedule(step, ProbeKind.PRECONDITION, None)
 
@@ -66,7 +66,11 @@ def settle(
     run.record(
         Notice.STEP_SETTLED, step, by=by, status=status, detail=detail, identifiers=step.identifiers
     )
-    closed_by_settling = [EscalationKind.UNKNOWN_OUTCOME, EscalationKind.REVERSED]
+    closed_by_settling = [
+        EscalationKind.UNKNOWN_OUTCOME,
+        EscalationKind.REVERSED,
+        EscalationKind.BLOCKED,
+    ]
     if status != StepStatus.PARTIAL:
         closed_by_settling += [EscalationKind.PARTIAL, EscalationKind.UNCLAIMED]
     escalations.close(run, world, *closed_by_settling, step=step, by=by)
@@ -118,7 +122,7 @@ def accept(run: Run, world: World, step: Step, by: Actor = SYSTEM) -> None:
     step.in_doubt, step.unconfirmed = False, may_have_doubled(world, step)
     step.verify_until = world.now + terms.verify_within
     run.record("step.accepted", step, by=by, identifiers=step.identifiers)
-    escalations.close(run, world, EscalationKind.UNKNOWN_OUTCOME, step=step)
+    escalations.close(run, world, EscalationKind.UNKNOWN_OUTCOME, EscalationKind.BLOCKED, step=step)
     if terms.observable or terms.has_callback:
         watch(step, world)
     else:

@@ -59,6 +59,9 @@ def lease_checks(run: Run, world: World) -> Checks | None:
     task = world.task_of(run)
     if task is None or run.check_at is None or run.check_at > world.now:
         return None
+    if until := world.resting_until(task.connections):
+        run.check_at = until
+        return None
     run.check_at = world.now + task.probe_lease
     return Checks(tuple(task.checks), world.now)
 

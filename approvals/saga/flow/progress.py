@@ -3,16 +3,18 @@
 from collections.abc import Sequence
 from datetime import timedelta
 
-from approvals.saga.calls import attempts, dispatch, evidence
+from approvals.saga.calls import attempts, connections, dispatch, evidence, updates
 from approvals.saga.calls.settling import schedule
 from approvals.saga.calls.work import Capacity, Checks, Probe, Result, Send, Work, lane_of
 from approvals.saga.flow import budget, done, escalations, failures, sequencing, timers
 from approvals.saga.flow.ending import list_remaining
-from approvals.saga.readings import Finding, Reading, Verdict
+from approvals.saga.readings import Finding, Reading
 from approvals.saga.remedies import rollback
 from approvals.saga.state import Run, Step
+from approvals.saga.terms import Terms
 from approvals.saga.transitions import move_run
 from approvals.saga.vocabulary import (
+    ACTIVE,
     Blocker,
     EscalationKind,
     ProbeKind,
@@ -23,9 +25,7 @@ from approvals.saga.vocabulary import (
 from approvals.saga.world import World
 
 # Nobody knows beforehand when these go away, so any look at the run tries again.
-UNTIMED_BLOCKERS = (Blocker.PAUSE, Blocker.CONNECTION, Blocker.LOCK)
-# The worker wakes such a run when it has room. This is for when that worker is gone.
-CROWDED_RECHECK = timedelta(seconds=30)
+UNTIMED_BLOCKERS = (Blocker.PAUSE, Blocker.CONNECTION, Blocker.LOCK, Blocker.UPDATE)
 
 
 def advance(run: Run, world: World) -> None:
@@ -59,7 +59,7 @@ def next_work(
     take_stock(run, world)
     if work is None and capacity.wanted:
         later = timers.next_due(run, world, after=world.now)
-        run.due_at = min(filter(None, [later, world.now + CROWDED_RECHECK]))
+        run.due_at = min(filter(None, [later, world.now + _crowded_recheck(run, world)]))
     return work
 
 
@@ -75,15 +75,16 @@ def hand_in(
     """Take a call's result, and lease the next call in the same transaction."""
     passed = record_result(run, world, work, result)
     advance(run, world)
-    # After a 401 the connection is only held once this transaction has committed.
-    refused = isinstance(result, Reading) and result.verdict == Verdict.UNAUTHORIZED
-    return next_work(run, world, capacity, passed) if wants_more and not refused else None
+    # A connection's pause or rest only holds once this transaction has committed.
+    goes_on = wants_more and not run.journal.troubles
+    return next_work(run, world, capacity, passed) if goes_on else None
 
 
 def record_result(run: Run, world: World, work: Work, result: Result) -> Step | None:
     """Returns the step whose precondition has just passed, if that is what happened."""
     if run.erased_at:
         return None
+    connections.note_troubles(run, world, work, result)
     match work, result:
         case Send(), Reading() as reading:
             attempts.record_attempt(run, world, run.steps[work.step], work.number, reading)
@@ -122,6 +123,7 @@ def set_aside(run: Run, world: World, error: str) -> None:
 
 def _draw_consequences(run: Run, world: World) -> None:
     timers.fire(run, world)
+    updates.cancel_overtaken(run, world)
     # Each round that changes something settles a step or moves it on, so the rounds are bounded.
     for _ in range(4 * len(run.steps) + 10):
         if run.ended and not rollback.take_up_again(run):
@@ -139,6 +141,13 @@ def _draw_consequences(run: Run, world: World) -> None:
         if len(run.journal.entries) == recorded:
             return
     raise RuntimeError(f"Run {run.id} does not come to rest.")
+
+
+def _crowded_recheck(run: Run, world: World) -> timedelta:
+    """A worker wakes the runs that it turned away. If it dies, they lose less than its calls do."""
+    steps = [*run.with_status(*ACTIVE), *run.steps.having("probes")]
+    leases = (world.action_of(step).terms.lease for step in steps if step.defined)
+    return min([Terms.lease, *leases]) / 2
 
 
 def _status_of(run: Run) -> RunStatus:
@@ -166,7 +175,7 @@ def _next_send(run: Run, world: World, capacity: Capacity, passed: Step | None) 
                 work = dispatch.resend(run, world, step)
             if work:
                 return work
-            if not step.blocker:
+            if not step.blocker or step.blocked_until == world.now:
                 advance(run, world)
                 break  # What is due may be different now.
     return None
@@ -187,6 +196,10 @@ def _due_to_send(run: Run, world: World) -> list[Step]:
 def _next_probe(run: Run, world: World, capacity: Capacity) -> Probe | None:
     for step in run.steps.having("probes"):
         for kind, due in step.probes.items():
-            if due <= world.now and capacity.admits(lane_of(run, step)):
+            if due > world.now:
+                continue
+            if until := connections.resting_until(world, step, kind):
+                schedule(step, ProbeKind(kind), until)
+            elif capacity.admits(lane_of(run, step)):
                 return dispatch.lease_probe(world, step, ProbeKind(kind))
     return None

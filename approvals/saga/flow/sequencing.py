@@ -4,7 +4,7 @@ from approvals.saga.approving import gate
 from approvals.saga.calls import restoring
 from approvals.saga.calls.settling import settle
 from approvals.saga.errors import Invalid
-from approvals.saga.flow import budget
+from approvals.saga.flow import budget, escalations
 from approvals.saga.intake.references import filled, has_references
 from approvals.saga.state import Run, Step
 from approvals.saga.steps import set_args
@@ -16,6 +16,7 @@ from approvals.saga.vocabulary import (
     SETTLED,
     STANDING,
     UNSENT,
+    EscalationKind,
     OnFailure,
     Origin,
     Purpose,
@@ -32,6 +33,10 @@ class StartConditions:
 
     def __init__(self, run: Run, world: World) -> None:
         self.halted = run.halted
+        causes = run.open_escalations
+        only_blocked = all(one.kind == EscalationKind.BLOCKED for one in causes)
+        # They go on trying, since getting through is what closes their escalations.
+        self._blocked = {one.step_key for one in causes} if only_blocked else set()
         self.forward_blocked = (
             run.rolling_back or failure_pending(run) or budget.out_of_time(run, world.now)
         )
@@ -42,7 +47,8 @@ class StartConditions:
     def may_enter_gate(self, step: Step) -> bool:
         if step.origin == Origin.PERSON:
             return True
-        return not self.halted and (step.purpose == Purpose.UNDO or not self.forward_blocked)
+        is_halted = self.halted and step.key not in self._blocked
+        return not is_halted and (step.purpose == Purpose.UNDO or not self.forward_blocked)
 
     def may_start(self, step: Step) -> bool:
         waits_for_forward = step.purpose == Purpose.UNDO and self.forward_in_flight
@@ -71,7 +77,7 @@ def admit_next_steps(run: Run, world: World) -> None:
         if step.status in UNSENT:
             forward = step.purpose == Purpose.FORWARD
             if forward and not _has_turn(run, world, step, unmet, being_undone):
-                _recall(run, step)
+                _recall(run, world, step)
                 is_last = step.status == StepStatus.WAITING and step.position > furthest_active
                 if in_single_file and is_last:
                     return  # Every later step is waiting, and waits for this one.
@@ -139,9 +145,10 @@ def _must_precede(world: World, earlier: Step, step: Step) -> bool:
     return earlier.action in world.action_of(step).terms.follows
 
 
-def _recall(run: Run, step: Step) -> None:
+def _recall(run: Run, world: World, step: Step) -> None:
     if step.status in (StepStatus.NEEDS_APPROVAL, StepStatus.READY):
         gate.return_to_waiting(step)
+        escalations.close(run, world, EscalationKind.BLOCKED, step=step)
         run.record("step.recalled", step, detail="A step that it waits for no longer stands.")
 
 

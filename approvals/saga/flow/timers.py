@@ -21,6 +21,10 @@ def fire(run: Run, world: World) -> None:
             attempts.lapse(run, world, step)
         elif not step.observable and _passed(world, step.verify_until):
             lose_track(run, world, step, "It was accepted, and no callback came in time.")
+        elif _passed(world, step.blocked_until):
+            step.blocked_until = None
+            why = f"“{step.title}” cannot be sent. {step.detail}".strip()
+            escalations.escalate(run, world, EscalationKind.BLOCKED, why, step)
         elif _passed(world, step.claim_by):
             step.claim_by, step.send_at = None, world.now
             why = f"“{step.title}” is ready, but the agent {step.agent_id} has not picked it up."
@@ -43,7 +47,7 @@ def _deadlines(step: Step, conditions: StartConditions) -> Iterator[datetime | N
         yield step.expires_at
         yield from (_hand_over_at(step, hold) for hold in step.holds)
     elif step.status == StepStatus.READY:
-        yield step.claim_by
+        yield from (step.claim_by, step.blocked_until)
         yield step.send_at if conditions.may_start(step) else None
     else:
         yield step.lease_until if step.sending else step.send_at

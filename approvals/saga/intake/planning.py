@@ -23,7 +23,7 @@ from approvals.saga.steps import StepRequest, append
 from approvals.saga.terms import STEPS_VERIFIED, Budget
 from approvals.saga.transitions import move_step
 from approvals.saga.values import JsonObject, canonical
-from approvals.saga.vocabulary import OnFailure, StepStatus
+from approvals.saga.vocabulary import OnFailure, Repeat, StepStatus
 from approvals.saga.world import World
 
 
@@ -122,8 +122,9 @@ def _build_plan(
             if key in steps:
                 raise Invalid(f"Two steps have the key {key!r}.", code="duplicate_key", field="key")
             step = steps[key] = build_step(run, world, agent, request, key)
-            intent = (step.action, identity_of(world.action_of(step).terms, step.args))
-            if intents.setdefault(intent, key) != key:
+            terms = world.action_of(step).terms
+            intent = (step.action, identity_of(terms, step.args))
+            if terms.repeat == Repeat.REPLAY and intents.setdefault(intent, key) != key:
                 raise Invalid(
                     f"This is the same intent as step {intents[intent]}.",
                     code="duplicate_intent",
@@ -161,7 +162,7 @@ def _is_same_plan(run: Run, world: World, requests: Sequence[StepRequest]) -> bo
             args = action.describe(request.args).args
         except Invalid:
             return False
-        if differing(args, step.requested_args, ignoring=action.terms.free_text):
+        if differing(args, step.requested_args, action.terms.free_text, action.terms.formats):
             return False
     ordered = in_execution_order([run.steps[key] for key in keys])
     return [step.key for step in ordered] == [step.key for step in planned]

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 
 from approvals.saga.errors import Invalid
 from approvals.saga.state import Run
-from approvals.saga.values import Json
+from approvals.saga.values import Json, hides_a_secret
 
 REFERENCE = re.compile(r"([A-Za-z0-9_:-]+)\.identifiers\.([^.]+)")
 
@@ -33,6 +33,8 @@ def filled(run: Run, value: Json, path: str = "args") -> Json:
         # A provider's value is data: it must not be able to point somewhere else in turn.
         if source is None or name not in source.identifiers or _hides_one(source.identifiers[name]):
             raise Invalid(f"Step {key} returned no identifier {name!r}.", field=path)
+        if hides_a_secret(source.identifiers[name]):
+            raise Invalid(f"The {name} of step {key} was masked as a secret.", field=path)
         return source.identifiers[name]
     if isinstance(value, Mapping):
         return {name: filled(run, item, f"{path}.{name}") for name, item in value.items()}

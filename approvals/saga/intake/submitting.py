@@ -7,13 +7,19 @@ from itertools import count
 
 from approvals.saga.actors import Actor
 from approvals.saga.errors import Conflict, Invalid
-from approvals.saga.intake.intents import differing, identity_of, intent_of
-from approvals.saga.intake.references import filled, has_references, references_in
+from approvals.saga.intake.references import filled, references_in
+from approvals.saga.intake.repeats import (
+    SPENT,
+    Asked,
+    step_that_answers,
+    touched_since,
+    with_identity,
+)
 from approvals.saga.state import Run, Step
 from approvals.saga.steps import StepRequest, append, definition_for, new_step, pin, set_args
-from approvals.saga.terms import Action, Terms
+from approvals.saga.terms import Action
 from approvals.saga.values import JsonObject
-from approvals.saga.vocabulary import NO_EFFECT, StepStatus
+from approvals.saga.vocabulary import Repeat
 from approvals.saga.world import World
 
 MAX_STEPS = 5000
@@ -26,6 +32,7 @@ class Submission:
     step: Step
     created: bool
     wording_unused: bool = False
+    touched_since: tuple[str, ...] = ()  # of a replay: what was done to the same thing afterwards
 
 
 def submit(run: Run, world: World, agent: Actor, request: StepRequest) -> Submission:
@@ -40,20 +47,25 @@ def submit(run: Run, world: World, agent: Actor, request: StepRequest) -> Submis
         )
     if named is not None:
         action = world.action_of(named)
-        return _replay(run, agent, named, request, action.terms, _spellings(run, action, request))
+        asked = Asked(action.terms, _spellings(run, action, request))
+        return _replay(run, world, agent, named, request, asked)
 
     action = definition_for(world, request.action, agent.name).action
-    terms, spellings = action.terms, _spellings(run, action, request)
-    same_intent = _with_identity(run, terms, spellings)
-    earlier = _to_replay(run, terms, same_intent, spellings)
+    asked = Asked(action.terms, _spellings(run, action, request))
+    same_intent = with_identity(run, world, asked)
+    for pinned in {world.action_of(step) for step in same_intent} - {action}:
+        with suppress(Invalid):  # An earlier version filled in other defaults.
+            asked.spellings.extend(_spellings(run, pinned, request))
+    earlier = step_that_answers(run, world, asked, same_intent, is_open=takes_new_steps(run))
     if earlier is not None:
-        return _replay(run, agent, earlier, request, terms, spellings)
+        return _replay(run, world, agent, earlier, request, asked)
 
     _require_room(run)
     taken = {*run.steps, *(key for step in run.steps.having("aliases") for key in step.aliases)}
     step = build_step(run, world, agent, request, request.key or free_key(request.action, taken))
     link(world, step, run.find)
-    step.replaces = same_intent[-1].key if same_intent else ""
+    if same_intent and (same_intent[-1].status in SPENT or asked.terms.repeat == Repeat.REPLAY):
+        step.replaces = same_intent[-1].key
     append(run, step, agent)
     run.stop = ""
     return Submission(step, created=True)
@@ -121,61 +133,10 @@ def _spellings(run: Run, action: Action, request: StepRequest) -> list[JsonObjec
     return spellings
 
 
-def _with_identity(run: Run, terms: Terms, spellings: list[JsonObject]) -> list[Step]:
-    wanted = {identity_of(terms, args) for args in spellings}
-    intents = ["", *(intent_of(terms, args) for args in spellings)]
-    candidates = list(run.steps.where("intent", *intents))
-    if any(map(has_references, spellings)):
-        candidates = list(run.steps.values())  # A reference is no part of any step's `intent`.
-    return [
-        step
-        for step in candidates
-        if step.action == terms.name
-        and step.defined
-        and any(identity_of(terms, args) in wanted for args in (step.args, step.requested_args))
-    ]
-
-
-def _differences(step: Step, spellings: list[JsonObject], ignoring: tuple[str, ...]) -> list[str]:
-    """The fewest arguments in which the request differs from the step, as asked or as edited."""
-    return min(
-        (
-            differing(args, known, ignoring)
-            for args in spellings
-            for known in (step.args, step.requested_args)
-        ),
-        key=len,
-    )
-
-
-def _to_replay(
-    run: Run, terms: Terms, same_intent: list[Step], spellings: list[JsonObject]
-) -> Step | None:
-    """The step that answers for this request, or that it conflicts with. None: it is new."""
-    newest_first = same_intent[::-1]
-    spent = NO_EFFECT | {StepStatus.COMPENSATED}
-    current = [step for step in newest_first if step.status not in spent]
-    equal = [step for step in newest_first if not _differences(step, spellings, terms.free_text)]
-    rejected = [
-        step
-        for step in equal
-        if step.status == StepStatus.REJECTED and not _differences(step, spellings, ())
-    ]
-    candidates = [step for step in equal if step.status not in spent] + rejected + current
-    if not takes_new_steps(run):
-        candidates += equal
-    return candidates[0] if candidates else None
-
-
 def _replay(
-    run: Run,
-    agent: Actor,
-    step: Step,
-    request: StepRequest,
-    terms: Terms,
-    spellings: list[JsonObject],
+    run: Run, world: World, agent: Actor, step: Step, request: StepRequest, asked: Asked
 ) -> Submission:
-    if changed := _differences(step, spellings, terms.free_text):
+    if changed := asked.differences(step):
         raise Conflict(
             f"Step {step.key} ({step.status}) already stands for this request, with another "
             f"{', '.join(changed)}. Nothing new was started.",
@@ -193,4 +154,5 @@ def _replay(
             )
         step.aliases += (key,)
         run.record("step.replayed", step, by=agent, key=key)
-    return Submission(step, created=False, wording_unused=bool(_differences(step, spellings, ())))
+    reworded = bool(asked.differences(step, wording_too=True))
+    return Submission(step, False, reworded, touched_since(run, world, step))

@@ -5,10 +5,11 @@ from approvals.saga.approving import gate
 from approvals.saga.calls.settling import apply_remedy, settle
 from approvals.saga.errors import Invalid
 from approvals.saga.intake.intents import differing, identity_of
+from approvals.saga.intake.likes import others_like
 from approvals.saga.intake.references import has_references
 from approvals.saga.state import Run, Step, scope_of
 from approvals.saga.steps import append, definition_for, new_step, pin, set_args
-from approvals.saga.vocabulary import NO_EFFECT, UNSENT, Origin, Purpose, StepStatus
+from approvals.saga.vocabulary import NO_EFFECT, UNSENT, Origin, Purpose, Repeat, StepStatus
 from approvals.saga.world import World
 
 
@@ -79,8 +80,8 @@ def adopt(run: Run, world: World, drafted: Step) -> Step | None:
 
 def adoptable(run: Run, world: World, drafted: Step) -> Step | None:
     for step in _with_same_identity(run, world, drafted):
-        free_text = world.action_of(drafted).terms.free_text
-        if not step.target and not differing(step.args, drafted.args, ignoring=free_text):
+        terms = world.action_of(drafted).terms
+        if not (step.target or differing(step.args, drafted.args, terms.free_text, terms.formats)):
             return step
     return None
 
@@ -89,9 +90,11 @@ def _with_same_identity(run: Run, world: World, drafted: Step) -> list[Step]:
     if not drafted.intent:
         return []
     terms = world.action_of(drafted).terms
+    if terms.repeat == Repeat.UPDATE:
+        return []  # A state may be set any number of times.
     return [
         step
-        for step in run.steps.where("intent", drafted.intent)
+        for step in others_like(run, world, drafted)
         if step.key != drafted.target
         and step.status not in (*NO_EFFECT, StepStatus.COMPENSATED)
         and identity_of(terms, step.args) == identity_of(terms, drafted.args)

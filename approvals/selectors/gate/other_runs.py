@@ -8,14 +8,17 @@ from django.db.models import Count, Q, Sum
 from approvals import models
 from approvals.models.sql import query
 from approvals.saga.approving.facts import COUNTED_ONCE_SENT
+from approvals.saga.intake.intents import Likeness
 from approvals.saga.state import Step
-from approvals.saga.vocabulary import StepStatus
-from approvals.saga.world import MAX_DUPLICATES_NAMED, Duplicate, Totals
+from approvals.saga.vocabulary import SETTLED, StepStatus
+from approvals.saga.world import MAX_DUPLICATES_NAMED, Duplicate, Rival, Totals
 
 DUPLICATES = f"""
     SELECT run_id, (SELECT title FROM approvals_run WHERE id = run_id), key, status
     FROM approvals_step
-    WHERE intent = %(intent)s AND run_id <> %(run)s AND CASE
+    WHERE (intent = ANY(%(intents)s) OR id = ANY(%(ids)s::uuid[]))
+        AND run_id <> %(run)s AND CASE
+        WHEN %(only_rejected)s AND status <> 'rejected' THEN false
         -- Doubt does not age: it counts until somebody has cleared it up.
         WHEN status IN ('running', 'accepted', 'unknown') OR unconfirmed
             THEN NOT remaining_cleared OR sent_at > %(since)s
@@ -30,9 +33,26 @@ def active_pauses() -> list[models.Pause]:
     return list(models.Pause.objects.filter(lifted_at__isnull=True).order_by("id"))
 
 
-def duplicates_of(run_id: UUID, step: Step, since: datetime) -> list[Duplicate]:
-    rows = query(DUPLICATES, {"intent": step.intent, "run": run_id, "since": since})
-    return [Duplicate(str(run), *rest) for run, *rest in rows]
+def resting_connections(now: datetime) -> dict[str, datetime]:
+    return dict(
+        query("SELECT connection, until FROM approvals_connectionrest WHERE until > %s", [now])
+    )
+
+
+def duplicates_of(
+    run_id: UUID, likeness: Likeness, since: datetime, *, only_rejected: bool
+) -> list[Duplicate]:
+    values = {"run": run_id, "since": since, "only_rejected": only_rejected}
+    values |= {"intents": list(likeness.intents), "ids": _with_all_parts(likeness)}
+    return [Duplicate(str(run), *rest) for run, *rest in query(DUPLICATES, values)]
+
+
+def unsettled_like(run_id: UUID, likeness: Likeness) -> list[Rival]:
+    return _rivals(run_id, likeness, ~Q(status__in=SETTLED))
+
+
+def sent_like(run_id: UUID, likeness: Likeness, since: datetime) -> list[Rival]:
+    return _rivals(run_id, likeness, Q(attempts__gt=0, sent_at__gte=since))
 
 
 def recent_use(run_id: UUID, step: Step, since: datetime) -> Totals:
@@ -59,3 +79,22 @@ def rate_frees_up_at(action: str, count: int, per: timedelta, now: datetime) -> 
     starts = attempts.order_by("-started_at").values_list("started_at", flat=True)
     oldest = next(iter(starts[count - 1 : count]), None)
     return oldest and oldest + per
+
+
+def _rivals(run_id: UUID, likeness: Likeness, which: Q) -> list[Rival]:
+    alike = Q(intent__in=likeness.intents) | Q(id__in=_with_all_parts(likeness))
+    steps = models.Step.objects.filter(alike, which).exclude(run=run_id).select_related("run")
+    return [Rival.of(step.run, step) for step in steps]
+
+
+def _with_all_parts(likeness: Likeness) -> list[UUID]:
+    """It asks nothing unless the action's identity has lost a name at some time."""
+    found: list[UUID] = []
+    for first, *rest in likeness.groups:
+        parts = models.IntentPart.objects.filter(digest=first)
+        for digest in rest:
+            parts = parts.filter(
+                step__in=models.IntentPart.objects.filter(digest=digest).values("step")
+            )
+        found += parts.values_list("step", flat=True)
+    return found

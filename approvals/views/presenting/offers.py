@@ -41,6 +41,7 @@ REMEDIES_FOR: dict[str, tuple[str, ...]] = {
     Kind.UNDO_FAILED: ("retry", "compensate", "mark-done"),
     Kind.NOT_DONE: ("resume", "compensate", "mark-done"),
     Kind.UNCLAIMED: ("resume", "withdraw"),
+    Kind.BLOCKED: ("withdraw", "compensate"),
     Kind.STUCK: ("resume", "compensate"),
     Kind.BUDGET: ("resume", "compensate", "mark-done"),
 }

@@ -35,7 +35,9 @@ class QuietWorld(DatabaseWorld):
     def recent_elsewhere(self, run: Run, step: Step, period: timedelta) -> Totals:
         return Totals()
 
-    def duplicates_elsewhere(self, run: Run, step: Step, window: timedelta) -> Sequence[Duplicate]:
+    def duplicates_elsewhere(
+        self, run: Run, step: Step, window: timedelta, *, only_rejected: bool = False
+    ) -> Sequence[Duplicate]:
         return ()
 
     def unusual_volume(self, run: Run, step: Step) -> str:

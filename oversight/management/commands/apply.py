@@ -7,12 +7,14 @@ from approvals.selectors.access.staffing import staffing_warnings
 from approvals.selectors.gate.backtest import backtest
 from approvals.services.access.accounts import COMMAND_LINE
 from approvals.services.catalogs import Proposal, catalog_apply, catalog_check
-from oversight.connections import connection_problems
+from oversight.connections import connection_problems, outage_hint
 from oversight.management.backtests import describe_backtest
 from oversight.management.base import OversightCommand
 from oversight.management.files import read_file
 
-ONLY_WORKERS_MATTER = "Its steps fail unless the workers were started with a usable value."
+ONLY_WORKERS_MATTER = (
+    "Its steps wait in a pause unless the workers were started with a usable value."
+)
 
 
 class Command(OversightCommand):
@@ -45,7 +47,13 @@ class Command(OversightCommand):
         )
 
     def _describe(self, proposal: Proposal) -> None:
-        for warning in [*proposal.catalog.warnings, *staffing_warnings(proposal.catalog)]:
+        for warning in [
+            *proposal.catalog.warnings,
+            *proposal.warnings,
+            *staffing_warnings(proposal.catalog),
+        ]:
             self.stderr.write(f"Warning: {warning}")
+        if hint := outage_hint(proposal.catalog):
+            self.stderr.write(hint)
         for line in proposal.changes or ["No changes."]:
             self.stdout.write(line)

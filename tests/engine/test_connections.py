@@ -1,0 +1,226 @@
+"""A provider goes away, refuses its key or asks for rest, and the catalog changes meanwhile."""
+
+import socket
+
+import pytest
+
+from approvals import models
+from tests.support.catalogs import ALLOW_ALL, BLIND, charge, email, ship
+
+CHARGES, PROBE = "POST /charges", "GET /payouts"
+IS_OPEN = {"precondition": {"path": "/payouts", "expect": "true"}}
+ALERT = {"event": "guard.connection_held", "channel": "mail", "to": {"role": "manager"}}
+
+
+def configure(site, shop=None, mail=None, **changes):
+    connections = {"shop": shop or {}, "mail": mail or {}}
+    site.apply(**{"rules": [ALLOW_ALL], "connections": connections, "notify": [ALERT]} | changes)
+
+
+def pauses(site):
+    return [(one["kind"], one["connection"]) for one in site.support.get("/pauses")["items"]]
+
+
+@pytest.fixture
+def cut_off(monkeypatch):
+    """Points a variable at a port of our own that refuses connections. Returns the way back."""
+    with socket.socket() as closed, pytest.MonkeyPatch.context() as patch:
+        closed.bind(("127.0.0.1", 0))
+
+        def cut(name="SHOP_URL", form="http://127.0.0.1:{}"):
+            patch.setenv(name, form.format(closed.getsockname()[1]))
+            return patch.undo
+
+        yield cut
+
+
+@pytest.mark.parametrize("action", [{}, IS_OPEN], ids=["plain", "with a precondition"])
+def test_steps_outlast_an_outage_and_one_alert_goes_out(site, shop, cut_off, action):
+    configure(site, {"outage": "10m"}, charge_card=action)
+    mend = cut_off()
+    runs = [site.agent.start(charge(str(order)), budget={"time": "20s"}) for order in range(8)]
+    site.wait("40s")
+    assert pauses(site) == [("unreachable", "shop")]
+    assert {run.steps["charge"] for run in runs} == {"ready"}
+
+    mend()
+    site.wait("10s")
+    assert ({run.status for run in runs}, len(shop.effects("charges"))) == ({"completed"}, 8)
+    assert (pauses(site), models.Delivery.objects.count()) == ([], 1)
+
+
+def test_a_mail_server_is_waited_for_too(site, shop, cut_off):
+    configure(site, mail={"outage": "10m"})
+    mend = cut_off("SHOP_SMTP_PORT", "{}")
+    run = site.agent.start(email())
+    site.wait("40s")
+    mend()
+    site.wait("10s")
+    assert (run.status, len(shop.mailbox)) == ("completed", 1)
+
+
+@pytest.mark.parametrize("outage", [None, "20s"])
+def test_without_an_outage_or_beyond_it_steps_fail(site, cut_off, outage):
+    configure(site, {"outage": outage})
+    cut_off()
+    run = site.agent.start(charge())
+    site.wait("1m")
+    assert (run.steps, run.step("charge")["attempts"]) == ({"charge": "failed"}, 5)
+    assert len(pauses(site)) == bool(outage)
+
+
+def test_an_unset_secret_pauses_like_a_wrong_one(site, shop, monkeypatch):
+    configure(site)
+    with monkeypatch.context() as patch:
+        patch.delenv("SHOP_TOKEN")
+        run = site.agent.start(charge())
+        site.wait("2m")
+    assert "SHOP_TOKEN" in site.support.get("/pauses")["items"][0]["note"]
+    site.wait("5m")
+    assert (run.status, pauses(site), len(shop.requests(CHARGES))) == ("completed", [], 1)
+
+
+def test_waiting_steps_use_a_rotated_key(site, shop):
+    revoked = {"auth": {"bearer": "a key that is revoked"}}
+    configure(site, revoked, rules=[], charge_card=IS_OPEN)
+    runs = [
+        site.agent.start(charge(order), ship(order), task="fulfil_order", input={"order_id": order})
+        for order in "12345"
+    ]
+    configure(site)
+    for run in runs:
+        site.approve(run, "charge")
+    assert ({run.status for run in runs}, pauses(site)) == ({"completed"}, [])
+
+
+def test_a_new_catalog_has_a_paused_connection_tried_at_once(site):
+    configure(site, {"auth": {"bearer": "a wrong key"}})
+    run = site.agent.start(charge())
+    site.wait("1h")
+    configure(site)
+    site.look(run.id)
+    assert (run.status, pauses(site)) == ("completed", [])
+
+
+@pytest.mark.parametrize(
+    "moved", [{"base_url": "http://127.0.0.1:1"}, {"headers": {"X-Tenant": "b"}}]
+)
+def test_a_key_for_another_place_never_goes_to_the_pinned_one(site, shop, moved):
+    configure(site, {"auth": {"bearer": "a key that is revoked"}}, rules=[])
+    run = site.agent.start(charge())
+    configure(site, moved)
+    site.approve(run, "charge")
+    site.wait("1m")
+    assert (run.steps, shop.effects("charges"), pauses(site)) == ({"charge": "failed"}, [], [])
+    assert "has moved this connection" in run.step("charge")["detail"]
+
+
+def test_a_step_in_doubt_is_resent_under_its_key_once_a_pause_is_lifted(site, shop):
+    configure(site, charge_card=BLIND)
+    shop.faults.drop(CHARGES, committed=True, times=2)
+    lifted, outlasted = site.agent.start(charge("1")), site.agent.start(charge("2"))
+    site.look(lifted.id)
+    pause = site.support.post("/pauses")
+    site.wait("1h")
+    site.manager.call("DELETE", f"/pauses/{pause['id']}", expect="any")
+    site.work()
+    site.support.post("/pauses")
+    assert (lifted.status, len(shop.effects("charges"))) == ("completed", 2)
+
+    site.skip("1s")
+    site.work()
+    site.skip("22h")
+    site.work()
+    assert outlasted.steps == {"charge": "unknown"}
+    assert "may have forgotten its key" in outlasted.step("charge")["detail"]
+
+
+def test_the_cap_on_attempts_does_not_count_breadth(site, shop):
+    configure(site)
+    for order in range(30):
+        shop.faults.answer(CHARGES, 429, order_id=str(order))
+    run = site.agent.start(*(charge(str(n), key=f"c{n}", after=[]) for n in range(30)))
+    site.wait("1s")
+    assert (run.status, len(shop.effects("charges"))) == ("completed", 30)
+
+
+def test_a_precondition_that_gets_a_401_pauses_the_connection(site, shop):
+    configure(site, charge_card=IS_OPEN)
+    shop.faults.answer(PROBE, 401, times=None)
+    run = site.agent.start(charge())
+    site.wait("1m")
+    assert (pauses(site), models.Delivery.objects.count()) == ([("unauthorized", "shop")], 1)
+    assert len(shop.requests(PROBE)) <= 5
+    shop.faults.clear()
+    site.wait("2m")
+    assert (run.status, pauses(site)) == ("completed", [])
+
+
+def test_an_undo_whose_precondition_never_answers_is_escalated_and_then_goes_on(site, shop):
+    configure(site, refund_card=IS_OPEN)
+    shop.faults.decline("POST /shipments")
+    shop.faults.drop(PROBE, times=None)
+    run = site.agent.start(charge(), ship())
+    site.work()
+    site.skip("5m")
+    site.work()
+    assert run.escalations == [("blocked", "undo:charge")]
+    shop.faults.clear()
+    site.wait("10s")
+    assert (run.status, len(shop.effects("refunds"))) == ("compensated", 1)
+
+
+def test_a_retry_that_cannot_look_for_the_earlier_request_is_escalated(site, shop):
+    configure(site, charge_card={"idempotency": None})
+    shop.faults.drop(CHARGES)
+    shop.faults.answer("GET /charges", 503, times=None)
+    run = site.agent.start(charge())
+    site.wait("2m")
+    site.support.on(run).do("resolve", "charge", outcome="failed", note="Not there.", retry=True)
+    site.wait("6m")
+    assert run.escalations == [("blocked", "charge")]
+    shop.faults.clear()
+    site.wait("10m")
+    assert (run.status, len(shop.effects("charges"))) == ("completed", 1)
+
+
+def test_probes_honour_retry_after_for_the_whole_connection(site, shop):
+    configure(site, ship=IS_OPEN)
+    shop.faults.pending(CHARGES, times=2)
+    shop.faults.answer("GET /charges/{id}", 429, retry_after=3600)
+    runs = [site.agent.start(step) for step in (charge("1"), charge("2"))]
+    site.work()
+    runs.append(site.agent.start(ship()))
+    site.wait("59m")
+    assert (len(shop.requests("GET /charges/{id}")), shop.requests(PROBE)) == (1, [])
+    for number in (1, 2):
+        shop.settle(f"ch_{number}")
+    site.wait("2m")
+    assert {run.status for run in runs} == {"completed"}
+
+
+@pytest.mark.parametrize("undo_by", ["identifiers.charge_id", "result.id"])
+@pytest.mark.parametrize("tenant", ["acme", "acme-europe-holdings"])
+def test_masking_never_alters_what_an_undo_is_made_from(site, shop, monkeypatch, tenant, undo_by):
+    monkeypatch.setenv("TENANT", tenant)
+    undo = {"undo": {"args": {"charge_id": f"${{{undo_by}}}"}}}
+    configure(site, {"headers": {"X-Tenant": {"env": "TENANT"}}}, charge_card=undo)
+    echo = {"id": f"{tenant}-res_1", "status": "settled", "seen": f"Bearer {shop.token}"}
+    shop.faults.answer(CHARGES, 201, body=echo)
+    run = site.agent.start(charge())
+    site.work()
+    site.support.on(run).do("compensate")
+    site.work()
+    assert run.step("undo:charge")["args"] == {"charge_id": f"{tenant}-res_1"}
+    assert shop.token not in str(run.read())
+
+
+def test_no_request_is_made_from_a_value_that_held_a_credential(site, shop):
+    configure(site)
+    shop.faults.answer(CHARGES, 201, body={"id": f"ch_{shop.token}", "status": "settled"})
+    run = site.agent.start(charge())
+    site.work()
+    site.support.on(run).do("compensate")
+    site.work()
+    assert "masked as a secret" in run.step("undo:charge")["detail"]
+    assert (shop.requests("POST /refunds"), shop.token in str(run.read())) == ([], False)
