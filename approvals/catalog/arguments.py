@@ -18,7 +18,7 @@ from approvals.catalog.checks.shapes import (
     json_types,
     property_names,
 )
-from approvals.catalog.language.expressions import INT64
+from approvals.catalog.language.functions import INT64
 from approvals.catalog.language.templates import Path, as_text
 from approvals.catalog.patterns import matcher
 from approvals.catalog.reading.problems import dotted

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from approvals.catalog.actions import CatalogAction
 from approvals.catalog.connections import CatalogConnection
+from approvals.catalog.language.cost import Allowance
 from approvals.catalog.language.templates import Path
 from approvals.catalog.policy import Guards, Notification, Rule
 from approvals.catalog.reading.problems import Problem
@@ -34,7 +35,8 @@ class Catalog:
 
     def match_rules(self, facts: JsonObject) -> list[RuleMatch]:
         """Every rule that holds or cannot be evaluated, in the catalog's order."""
-        return [match for rule in self.rules if (match := rule.match(facts))]
+        allowance = Allowance()
+        return [match for rule in self.rules if (match := rule.match(facts, allowance))]
 
 
 EMPTY_CATALOG = Catalog(source="version: 1\n", shown_source="version: 1\n")

@@ -60,9 +60,16 @@ class Sections(Spec):
 
 
 def parse_catalog(
-    data: bytes | str, filename: str, kinds: Iterable[Kind] | Mapping[str, Kind]
+    data: bytes | str,
+    filename: str,
+    kinds: Iterable[Kind] | Mapping[str, Kind],
+    *,
+    stored: bool = False,
 ) -> Catalog:
-    """`kinds` are the connectors' types; `slack` and `webhook` are built in."""
+    """`kinds` are the connectors' types; `slack` and `webhook` are built in.
+
+    A catalog that is `stored` must open, so it is spared the checks that a release has added.
+    """
     document = Document(normal_text(data, filename), filename)
     report = Report(filename, document.line_of)
     report.problems += document.problems
@@ -70,13 +77,15 @@ def parse_catalog(
         report.problem("a catalog is a mapping that starts with `version: 1`")
         raise CatalogError(report.problems)
     given = kinds.values() if isinstance(kinds, Mapping) else kinds
-    return _Parser(document, report, {kind.name: kind for kind in (*CHANNELS, *given)}).catalog()
+    named = {kind.name: kind for kind in (*CHANNELS, *given)}
+    return _Parser(document, report, named, stored=stored).catalog()
 
 
 class _Parser:
     """Validates each entry by itself, so that one broken entry hides no other's problems."""
 
-    def __init__(self, document: Document, report: Report, kinds: Mapping[str, Kind]) -> None:
+    def __init__(self, document: Document, report: Report, kinds: Mapping[str, Kind], *, stored: bool) -> None:
+        self.stored = stored
         self.document = document
         self.report = report
         self.kinds = kinds
@@ -224,6 +233,7 @@ class _Parser:
         action = CatalogAction(name, spec, schema, connection, probe_connections)
         check_meaning(action, report)
         check_delivery(action, report)
+        self._refuse_flaws(spec, report)
         return action
 
     def _task(self, name: str, written: Json, report: Report) -> CatalogTask | None:
@@ -231,6 +241,7 @@ class _Parser:
             report.problem(f"the name {name} is reserved for the built-in task")
         if not (spec := validated(TaskSpec, written, report)):
             return None
+        self._refuse_flaws(spec, report)
         connections = {}
         for index, check in enumerate(spec.done):
             here = report.at("done", index)
@@ -249,7 +260,13 @@ class _Parser:
                 if rules.setdefault(rule.name, rule) is not rule:
                     report.at("name").problem(f"another rule is named {rule.name}")
                 check_rule(rule, actions, names, report)
+                self._refuse_flaws(rule, report)
         return tuple(rules.values())
+
+    def _refuse_flaws(self, entry: Spec, report: Report) -> None:
+        for path, expression in () if self.stored else expressions_in(entry):
+            for cause in expression.flaws():
+                report.at(*path).problem(cause)
 
     def _notify(self) -> tuple[Notification, ...]:
         entries = []

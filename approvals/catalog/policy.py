@@ -7,6 +7,7 @@ from pydantic import Field, field_validator, model_validator
 
 from approvals.catalog.addresses import is_address
 from approvals.catalog.fields import Cel, Count, Duration, Name, Spec
+from approvals.catalog.language.cost import Allowance
 from approvals.catalog.language.expressions import ExpressionError
 from approvals.catalog.language.templates import ErrorInside
 from approvals.saga.terms import RuleMatch
@@ -47,10 +48,10 @@ class Rule(Spec):
             raise ErrorInside("the request expires before it is handed over", ("hand_over",))
         return self
 
-    def match(self, facts: JsonObject) -> RuleMatch | None:
+    def match(self, facts: JsonObject, allowance: Allowance) -> RuleMatch | None:
         then, problem = self.then, ""
         try:
-            if self.when and not self.when.holds(facts):
+            if self.when and not self.when.holds(facts, allowance):
                 return None
         except ExpressionError as error:
             then, problem = "ask", error.message

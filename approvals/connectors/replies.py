@@ -1,6 +1,6 @@
 """What a reply, a probe's answer or a callback says about a step, by the action's expressions."""
 
-from approvals.catalog.language.expressions import Expression, ExpressionError, MissingValue
+from approvals.catalog.language.expressions import Expression, ExpressionError, MissingValue, TooCostly
 from approvals.catalog.language.templates import as_text
 from approvals.catalog.spec import ActionSpec, Request
 from approvals.connectors.bodies import UnreadableBody, json_of
@@ -75,8 +75,11 @@ def pick(select: Expression | None, scope: JsonObject, reply: Reply, body: Json)
     """None when `select` picks nothing. Raises `ExpressionError` when it cannot be evaluated."""
     try:
         return select.evaluate(reply_scope(scope, reply, body=body)) if select else body
-    except MissingValue:
-        return None
+    except MissingValue as error:
+        # A record that lacks a field may be the very one that is looked for.
+        if error.is_result and error.reference[:1] in ((), ("body",)):
+            return None
+        raise
 
 
 def reply_scope(scope: JsonObject, reply: Reply, **parsed: Json) -> dict[str, Json]:
@@ -148,6 +151,8 @@ class _Reader:
                     return Verdict(name)
             except ExpressionError as error:
                 self._note(f"outcome.{name}", error)
+                if isinstance(error, TooCostly):
+                    return Verdict.IN_DOUBT  # It may be true, so no later one may speak.
         return None
 
     def reading(self, verdict: Verdict, detail: str = "") -> Reading:

@@ -32,18 +32,18 @@ def catalog_at(number: int | None) -> Catalog:
     if number is None:
         return EMPTY_CATALOG
     version = models.CatalogVersion.objects.get(number=number)
-    return parsed(version.source, version.filename)
+    return parsed(version.source, version.filename, stored=True)
 
 
-def parsed(source: bytes | str, filename: str) -> Catalog:
+def parsed(source: bytes | str, filename: str, *, stored: bool = False) -> Catalog:
     # After an apply, every thread of a worker asks at once. One parses for all.
     with _parsing:
-        return _parsed(source, filename)
+        return _parsed(source, filename, stored)
 
 
 @lru_cache(maxsize=8)
-def _parsed(source: bytes | str, filename: str) -> Catalog:
-    return parse_catalog(source, filename, connectors.KINDS)
+def _parsed(source: bytes | str, filename: str, stored: bool) -> Catalog:
+    return parse_catalog(source, filename, connectors.KINDS, stored=stored)
 
 
 @lru_cache(maxsize=1024)

@@ -1,26 +1,30 @@
-"""The little of CEL's grammar that we read ourselves, because the binding exposes no tree."""
+"""The little of CEL's grammar that we read ourselves, because the evaluator exposes no tree."""
 
 import ast
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 _TOKEN = re.compile(
     r"""(?P<skip>\s+|//[^\n]*)
     |(?P<string>[bB]?[rR](?:\"\"\".*?\"\"\"|'''.*?'''|"[^"\n]*"|'[^'\n]*')
         |[bB]?(?:\"\"\"(?:\\.|[^\\])*?\"\"\"|'''(?:\\.|[^\\])*?'''
             |"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'))
-    |(?P<number>0[xX][0-9a-fA-F]+[uU]?|[0-9]+(?:\.[0-9]+)?(?:[eE][+-]?[0-9]+)?[uU]?)
+    |(?P<number>0[xX][0-9a-fA-F]+[uU]?|(?:[0-9]+(?:\.[0-9]+)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?[uU]?)
     |(?P<name>[A-Za-z_][A-Za-z0-9_]*)
+    |(?P<quoted_name>`[^`]*`)
     |(?P<symbol>==|!=|<=|>=|&&|\|\||.)""",
     re.VERBOSE | re.DOTALL,
 )
-_MACROS = {"all", "exists", "exists_one", "existsOne", "filter", "map"}
+MACROS = {"all", "exists", "exists_one", "existsOne", "filter", "map"}
 _TYPES = {"bool", "bytes", "double", "int", "list", "map", "null_type", "string", "type", "uint"}
+_TYPE_PACKAGE = "google"  # as in google.protobuf.Timestamp
 _WORDS = {"true", "false", "null", "in"}
 _COMPARISONS = {"==", "!=", "<", "<=", ">", ">=", "in"}
 # What may stand beside a comparison without being part of either side.
 _BOUNDARIES = {"", "&&", "||", "(", ")", "?", ":", ","}
+_DEPTH = {"(": 1, "[": 1, "{": 1, ")": -1, "]": -1, "}": -1}
 
 Reference = tuple[str, ...]
 Literal = str | float | bool | None
@@ -70,7 +74,15 @@ class Outline:
         self.strings = frozenset(
             text for token in self._tokens for text in _literal(token) if isinstance(text, str)
         )
-        self._spans = list(self._find_references())
+        self.calls = frozenset(
+            token.text
+            for token, after in pairwise(self._tokens)
+            if token.kind == "name" and after.text == "(" and token.text != "in"
+        )
+        found = list(self._find_references())
+        # With repeats, and with whatever is spelt like a type: a macro's variable may be.
+        self.mentions = tuple(reference for reference, _, _ in found)
+        self._spans = [span for span in found if span[0][0] not in (*_TYPES, _TYPE_PACKAGE)]
         self.references = tuple(dict.fromkeys(reference for reference, _, _ in self._spans))
         # Set when the whole expression is one reference, such as `args.amount`.
         self.plain = next(
@@ -79,8 +91,23 @@ class Outline:
 
     def needs_every_reference(self, *, to_be_true: bool) -> bool:
         """`a && b` can be false without `b`, but not true. Whatever else branches is a no."""
-        branching = {"has", "||", "?", "!", *_MACROS, *(() if to_be_true else ("&&",))}
+        branching = {"has", "||", "?", "!", *MACROS, *(() if to_be_true else ("&&",))}
         return self.words.isdisjoint(branching)
+
+    def leads_to_result(self, path: Reference) -> bool:
+        """Whether the expression goes through `path` other than in the condition of a `?`."""
+        return any(
+            reference[: len(path)] == path and not self._is_in_condition(end)
+            for reference, _, end in self._spans
+        )
+
+    def _is_in_condition(self, index: int) -> bool:
+        depth = 0
+        for token in self._tokens[index:]:
+            depth = max(0, depth + _DEPTH.get(token.text, 0))
+            if not depth and token.text in ("?", ":"):
+                return token.text == "?"
+        return False
 
     def comparisons(self) -> Iterator[Comparison]:
         for reference, start, end in self._spans:
@@ -114,11 +141,11 @@ class Outline:
         for index, token in enumerate(self._tokens):
             before, after = self._at(index - 1).text, self._at(index + 1).text
             if token.text == "(":
-                is_macro = before in _MACROS and self._at(index - 2).text == "."
+                is_macro = before in MACROS and self._at(index - 2).text == "."
                 bound.append(after if is_macro else "")
             elif token.text == ")":
                 del bound[-1:]
-            elif token.kind == "name" and token.text not in (*_WORDS, *_TYPES, *bound):
+            elif token.kind == "name" and token.text not in (*_WORDS, *bound):
                 is_field_or_function = before == "." or after == "("
                 if not is_field_or_function:
                     yield self._reference(index)
