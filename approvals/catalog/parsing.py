@@ -84,7 +84,9 @@ def parse_catalog(
 class _Parser:
     """Validates each entry by itself, so that one broken entry hides no other's problems."""
 
-    def __init__(self, document: Document, report: Report, kinds: Mapping[str, Kind], *, stored: bool) -> None:
+    def __init__(
+        self, document: Document, report: Report, kinds: Mapping[str, Kind], *, stored: bool
+    ) -> None:
         self.stored = stored
         self.document = document
         self.report = report

@@ -1,6 +1,11 @@
 """What a reply, a probe's answer or a callback says about a step, by the action's expressions."""
 
-from approvals.catalog.language.expressions import Expression, ExpressionError, MissingValue, TooCostly
+from approvals.catalog.language.expressions import (
+    Expression,
+    ExpressionError,
+    MissingValue,
+    TooCostly,
+)
 from approvals.catalog.language.templates import as_text
 from approvals.catalog.spec import ActionSpec, Request
 from approvals.connectors.bodies import UnreadableBody, json_of

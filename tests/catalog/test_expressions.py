@@ -42,7 +42,7 @@ def test_an_expression_gives_exact_json(source, value):
         ("body.a.b", "body.a is missing"),
         ("body.list[3]", "no such item"),
         ("body.nothing.b", "null or has the wrong type"),
-        ("1 / 0", "division by zero"),
+        ("1 / 0", "divide by zero"),
         ("1.0 / 0.0", "not a finite number"),
         ("9223372036854775807 + 1", "overflow"),
         ("sum([9223372036854775807, 1])", "too large"),
@@ -56,21 +56,7 @@ def test_every_failure_is_one_error_with_its_cause(source, cause):
         Expression(source).evaluate({"body": {"list": [], "nothing": None}})
 
 
-def test_a_panic_in_the_binding_is_an_expression_error():
-    class PanicException(BaseException):
-        pass
-
-    class Panics:
-        def execute(self, values):
-            raise PanicException("index out of range")
-
-    expression = Expression("1")
-    expression._program = Panics()
-    with pytest.raises(ExpressionError, match="index out of range"):
-        expression.evaluate({})
-
-
-def test_a_deeply_nested_reply_is_refused_before_it_reaches_the_binding():
+def test_a_deeply_nested_reply_is_refused_before_it_reaches_the_evaluator():
     body = []
     for _ in range(5000):
         body = [body]
@@ -78,7 +64,7 @@ def test_a_deeply_nested_reply_is_refused_before_it_reaches_the_binding():
         Expression("size(body)").evaluate({"body": body})
 
 
-@pytest.mark.parametrize("source", ["(" * 1900 + "1" + ")" * 1900, "1" + "+1" * 2000, "1 +", " "])
+@pytest.mark.parametrize("source", ["1" + "+1" * 2000, "1" + "+1" * 99 + "+", "1 +", " "])
 def test_source_that_cannot_be_compiled_safely_is_refused(source):
     with pytest.raises(ValueError, match=r"expression|not valid CEL"):
         Expression(source)

@@ -67,7 +67,7 @@ def run(program: Program, meter: Meter) -> Any:
         failed = result.type() == cel.Type.ERROR
         value: Any = result.value() if failed else result.plain_value()
     except RuntimeError as error:
-        if "Iteration budget" in str(error):
+        if "Iteration budget" in str(error):  # MAX_TURNS
             raise Exhausted from None
         failed, value = True, re.sub(r" \[[A-Z_]+\]$", "", str(error))
     finally:
