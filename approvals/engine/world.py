@@ -1,5 +1,6 @@
 """The saga's `World`, answered from PostgreSQL within one transaction."""
 
+import time
 from collections.abc import Collection, Sequence
 from datetime import datetime, timedelta
 from functools import cached_property
@@ -10,6 +11,7 @@ from django.utils import timezone
 from approvals import connectors, models
 from approvals.catalog import Catalog, CatalogAction
 from approvals.engine import locks
+from approvals.models.sql import query
 from approvals.saga.calls.dispatch import LOCK_RECHECK
 from approvals.saga.intake.intents import Identity
 from approvals.saga.intake.likes import likeness_to
@@ -24,12 +26,14 @@ from approvals.selectors.gate.volume import unusual_volume
 
 # Lifting a pause makes its runs due. This is for one that was being changed at that moment.
 MIN_PAUSE_RECHECK, MAX_PAUSE_RECHECK = timedelta(seconds=15), timedelta(minutes=10)
+SIGN_OF_LIFE_SECONDS = 1
 
 
 class DatabaseWorld:
     def __init__(self) -> None:
         self.now: datetime = timezone.now()
         self.unusual_agents: dict[str, str] = {}  # found in this transaction, and why
+        self._sign_of_life_at = time.monotonic()
         self._reserved: set[str] = set()
         self._identities: dict[str, frozenset[Identity]] = {}
         self._declarations: dict[tuple[str, str], int | None] = {}
@@ -71,7 +75,7 @@ class DatabaseWorld:
 
     def identities_of(self, action: str) -> Collection[Identity]:
         if action in self.catalog.actions:
-            return catalogs.identities_at(self.catalog_version, action)
+            return catalogs.identities_at(self.catalog_version)[action]
         if action not in self._identities:
             self._identities[action] = catalogs.identities_of(action)
         return self._identities[action]
@@ -93,6 +97,10 @@ class DatabaseWorld:
             connectors.render(self.action_of(step), scope)
 
     def match_rules(self, facts: JsonObject) -> Sequence[RuleMatch]:
+        # Judging many steps takes time, and the server ends a transaction that seems frozen.
+        if time.monotonic() > self._sign_of_life_at + SIGN_OF_LIFE_SECONDS:
+            query("SELECT")
+            self._sign_of_life_at = time.monotonic()
         return self.catalog.match_rules(facts)
 
     def recent_elsewhere(self, run: Run, step: Step, period: timedelta) -> Totals:

@@ -2,6 +2,7 @@
 
 import json
 import threading
+from collections.abc import Mapping
 from functools import lru_cache
 
 from django.db.models import Max
@@ -61,10 +62,13 @@ def identities_of(action: str) -> frozenset[Identity]:
     return frozenset(one.identity for one in models.KnownIdentity.objects.filter(action=action))
 
 
-@lru_cache(maxsize=1024)
-def identities_at(number: int | None, action: str) -> frozenset[Identity]:
-    """For an action of that catalog. No agent can declare it, so only the next catalog adds one."""
-    return identities_of(action)
+@lru_cache(maxsize=8)
+def identities_at(number: int | None) -> Mapping[str, set[Identity]]:
+    """Of that catalog's actions. No agent can declare those, so only the next catalog adds one."""
+    found: dict[str, set[Identity]] = {name: set() for name in catalog_at(number).actions}
+    for known in models.KnownIdentity.objects.filter(action__in=list(found)):
+        found[known.action].add(known.identity)
+    return found
 
 
 def pinned_action(step: state.Step | models.Step) -> CatalogAction:
