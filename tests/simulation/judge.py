@@ -82,8 +82,11 @@ class Judge:
             same = (effect.action, effect.args["order"]) == (step.action, step.args["order"])
             recent = world.now - effect.at < timedelta(hours=24)
             if same and recent and effect.stands and effect.id not in undone:
-                # Unless a person has given an effect another's identifiers, and had that undone.
+                # Unless a person has given an effect another's identifiers, and had that undone,
+                # or has vouched for an undo that never went.
                 excused = effect.step == (run.id, step.key) or effect.step in self.vouched_for
+                undo = world.runs[effect.step[0]].find(f"undo:{effect.step[1]}")
+                excused = excused or (undo and (effect.step[0], undo.key) in self.vouched_for)
                 require(approvers or excused, "No repeats across steps", step, effect)
 
     def _review_update(self, world, run, step):

@@ -254,7 +254,8 @@ class Simulation:
             verdicts = [Verdict.IN_DOUBT] + ([] if step.by_agent else HARMLESS)
             return Reading(self.dice.choice(verdicts))
         request = (call.run.id, step.key), step.action, step.args, step.idempotency_key
-        reply = self.provider.receive(*request, self.dice.choice(FATES), self.world.now)
+        fates = [*FATES, *[Verdict.PARTIAL] * 10] if step.action == "ticket" else FATES
+        reply = self.provider.receive(*request, self.dice.choice(fates), self.world.now)
         return Reading(Verdict.IN_DOUBT) if is_faulty else reply
 
     def _hand_in(self, call):

@@ -1,12 +1,14 @@
-"""A run that keeps raising."""
+"""A run that keeps raising, or that a worker has no room for."""
 
 import pytest
 from django.utils import timezone
 
 from approvals import connectors
 from approvals.models import Run
+from approvals.saga.calls.work import Capacity
 from approvals.saga.flow import sequencing
 from approvals.selectors.operations.due import due_runs
+from approvals.services.work import work_lease
 from approvals.workers.jobs import look_at_run
 from tests.support.catalogs import ALLOW_ALL, charge, ship
 
@@ -68,3 +70,13 @@ def test_a_job_for_a_run_that_does_not_exist_is_harmless(site, caplog):
     for run_id in ("00000000-0000-0000-0000-000000000000", "nonsense"):
         look_at_run(run_id)
     assert not [record for record in caplog.records if record.levelname == "ERROR"]
+
+
+def test_a_run_that_was_turned_away_is_due_again_though_that_worker_is_gone(site, shop):
+    run, crowded = site.agent.start(ship()), Capacity(full=frozenset({"shop"}))
+    assert (work_lease(run.id, crowded), crowded.wanted) == (None, {"shop"})
+    site.work()
+    assert shop.effects("shipments") == []
+    site.skip("8s")  # Its lease would be 15 s.
+    site.work()
+    assert run.status == "completed"

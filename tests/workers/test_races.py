@@ -3,6 +3,7 @@
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 
 import pytest
 from django.db import IntegrityError, connection
@@ -10,7 +11,7 @@ from django.db import IntegrityError, connection
 from approvals import models
 from approvals.engine import changes, loading, locks
 from approvals.selectors.runs import snapshots
-from tests.support.catalogs import ALLOW_ALL, charge, refund, ship
+from tests.support.catalogs import ALLOW_ALL, charge, label, refund, ship
 
 both_ways = pytest.mark.parametrize("locked", [True, False], ids=["locked", "control"])
 
@@ -86,6 +87,25 @@ def test_eight_runs_of_two_agents_make_one_effect_and_seven_holds(site, shop, ra
     race(looks(site, runs), locked=locked)
     held = models.Step.objects.filter(status="needs_approval").count()
     assert (len(shop.effects("refunds")), held) == ((1, 7) if locked else (8, 0))
+
+
+@both_ways
+def test_requests_under_different_identities_make_one_effect(site, shop, race, locked):
+    runs = []
+    for identity in (["order_id", "currency"], ["order_id"], ["amount", "order_id"]):
+        site.apply(rules=[ALLOW_ALL], refund_order={"identity": identity})
+        runs.append(site.agent.start(refund()))
+    race(looks(site, runs), locked=locked)
+    assert len(shop.effects("refunds")) == (1 if locked else 3)
+
+
+@both_ways
+def test_one_update_of_a_thing_is_claimed_at_a_time(site, race, locked):
+    site.apply(rules=[ALLOW_ALL], print_label={"repeat": "update"})
+    runs = [site.agent.start(label()) for _ in range(3)]
+    claims = [partial(run.do, "claim", "label", claim_id="1", expect="any") for run in runs]
+    granted = [reply for reply in race(claims, locked=locked) if reply.status_code == 200]
+    assert len(granted) == (1 if locked else 3)
 
 
 @both_ways

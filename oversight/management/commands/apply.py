@@ -53,7 +53,7 @@ class Command(OversightCommand):
             *staffing_warnings(proposal.catalog),
         ]:
             self.stderr.write(f"Warning: {warning}")
-        if hint := outage_hint(proposal.catalog):
-            self.stderr.write(hint)
         for line in proposal.changes or ["No changes."]:
             self.stdout.write(line)
+        if proposal.changes and (hint := outage_hint(proposal.catalog)):
+            self.stdout.write(hint)
