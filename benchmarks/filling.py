@@ -46,9 +46,10 @@ COPIES = """
 PROVIDERS_ID = re.compile(r"(reserve|pack|charge|release)_\d+")
 TALLY = """
     TRUNCATE approvals_tally;
-    INSERT INTO approvals_tally (figure, day, name, outcome, currency, count, amount)
-    SELECT figure, (at AT TIME ZONE 'UTC')::date, name, outcome, currency, count(*), sum(amount)
-    FROM approvals_counted GROUP BY 1, 2, 3, 4, 5;
+    INSERT INTO approvals_tally (figure, span, start, name, outcome, currency, count, amount)
+    SELECT figure, span, date_bin(span, at, 'epoch'), name, outcome, currency, count(*), sum(amount)
+    FROM approvals_counted, unnest(ARRAY['1 day', '15 minutes']::interval[]) AS span
+    GROUP BY 1, 2, 3, 4, 5, 6;
     UPDATE approvals_tallycursor SET event_id = (SELECT max(id) FROM approvals_event)
 """
 ALL_COUNTED = """

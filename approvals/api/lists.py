@@ -13,7 +13,6 @@ from approvals.saga.vocabulary import StepStatus
 from approvals.selectors.access import callers
 from approvals.selectors.overview.summary import summary
 from approvals.selectors.paging import paginate
-from approvals.selectors.privacy.masking import hiders
 from approvals.selectors.runs import lists, states
 from approvals.selectors.runs.snapshots import whole_runs
 from approvals.services.runs.feed import feed_read
@@ -53,10 +52,8 @@ def list_escalations(
     """Oldest first."""
     found = lists.escalations(request.auth, **dict(filters))
     page = paginate(found, lists.ESCALATION_ORDER, paging.cursor, paging.limit)
-    hide_in = hiders(request.auth, (row.run_id for row in page.items))
     items = [
-        presenting.escalation_out(row.run_id, states.escalation_state(row), hide_in[row.run_id])
-        for row in page.items
+        presenting.escalation_out(row.run_id, states.escalation_state(row)) for row in page.items
     ]
     return reply(Listing(items=items, next=page.next))
 
@@ -81,7 +78,7 @@ def list_events(
     """Newest first."""
     found = lists.events(request.auth, **dict(filters))
     page = paginate(found, lists.EVENT_ORDER, paging.cursor, paging.limit)
-    items = presenting.events_out(page.items, request.auth)
+    items = presenting.events_out(page.items)
     return reply(Listing(items=items, next=page.next))
 
 
@@ -94,7 +91,7 @@ def list_run_events(
         request.auth, run_id=states.existing_run_id(request.auth, run_id), kind=kind
     )
     page = paginate(found, lists.RUN_EVENT_ORDER, cursor, limit)
-    items = presenting.events_out(page.items, request.auth)
+    items = presenting.events_out(page.items)
     return reply(Listing(items=items, next=page.next))
 
 

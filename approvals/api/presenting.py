@@ -9,13 +9,13 @@ from approvals.api import replies
 from approvals.catalog import CatalogAction
 from approvals.catalog.durations import format_duration
 from approvals.saga.actors import Actor
+from approvals.saga.knowledge import basis_of
 from approvals.saga.messages import message_for, requires_follow_up
 from approvals.saga.readings import Finding
 from approvals.saga.rights import approvals_missing
 from approvals.saga.state import Escalation, Hold, Run, Step, Vote
 from approvals.saga.steps import step_id
 from approvals.saga.vocabulary import EDIT, Purpose
-from approvals.selectors.privacy.masking import Hide, hider, hiders, step_as_seen_by
 from approvals.selectors.runs.addresses import run_url, step_url
 from approvals.selectors.runs.decisions import decisions_on
 from approvals.selectors.runs.states import step_state
@@ -25,22 +25,20 @@ Fields = dict[str, Any]
 
 
 def runs_out(runs: Sequence[Run], actor: Actor) -> list[replies.RunOut]:
-    decisions = decisions_on((run.id, step) for run in runs for step in run.steps.values())
+    decisions = decisions_on(actor, ((run.id, step) for run in runs for step in run.steps.values()))
     shown = []
     for run in runs:
-        steps = [step_as_seen_by(actor, step) for step in run.steps.values()]
-        hide = hider(actor, run.steps.values())
+        steps = run.steps.values()
         fields = {
             **vars(run),
-            **{name: hide(getattr(run, name)) for name in ("title", "input", "metadata")},
             "url": run_url(run.id),
             "agent": run.agent_id,
             "requested_by": run.requested_by or None,
             "task": run.task or None,
             "budget": {**vars(run.budget), "time": format_duration(run.budget.time)},
-            "steps": [_step(run.id, run.status, step, decisions, hide) for step in steps],
-            "checks": [_hidden(_finding(check), hide, "saw", "detail") for check in run.checks],
-            "escalations": [escalation_out(run.id, one, hide) for one in run.escalations],
+            "steps": [_step(run.id, run.status, step, decisions) for step in steps],
+            "checks": [_finding(check) for check in run.checks],
+            "escalations": [escalation_out(run.id, one) for one in run.escalations],
             "remaining_effects": [_remaining(step) for step in steps if step.remaining],
         }
         shown.append(replies.RunOut.model_validate(fields))
@@ -54,25 +52,22 @@ def run_out(run: Run, actor: Actor) -> replies.RunOut:
 def step_out(
     run: Run, step: Step, actor: Actor, *, wording_unused: bool = False
 ) -> replies.StepOut:
-    seen = step_as_seen_by(actor, step)
-    hide = hider(actor, run.steps.values())
-    fields = _step(run.id, run.status, seen, decisions_on([(run.id, step)]), hide)
-    fields["message"] = message_for(seen, run.status, wording_unused=wording_unused)
+    fields = _step(run.id, run.status, step, decisions_on(actor, [(run.id, step)]))
+    fields["message"] = message_for(step, run.status, wording_unused=wording_unused)
     return replies.StepOut.model_validate(fields)
 
 
 def step_fields(rows: Sequence[models.Step], actor: Actor) -> list[Fields]:
     """For rows that come with their runs."""
-    steps = [(row.run, step_as_seen_by(actor, step_state(row))) for row in rows]
-    decisions = decisions_on((run.id, step) for run, step in steps)
-    hide_in = hiders(actor, (row.run_id for row in rows))
-    return [_step(run.id, run.status, step, decisions, hide_in[run.id]) for run, step in steps]
+    steps = [(row.run, step_state(row)) for row in rows]
+    decisions = decisions_on(actor, ((run.id, step) for run, step in steps))
+    return [_step(run.id, run.status, step, decisions) for run, step in steps]
 
 
-def escalation_out(run_id: UUID, escalation: Escalation, hide: Hide) -> replies.EscalationOut:
+def escalation_out(run_id: UUID, escalation: Escalation) -> replies.EscalationOut:
     return replies.EscalationOut.model_validate(
         {
-            **_hidden(vars(escalation), hide, "reason", "options", "answer"),
+            **vars(escalation),
             "run_id": run_id,
             "key": escalation.key or None,
             "step": escalation.step_key or None,
@@ -117,12 +112,10 @@ def action_out(action: CatalogAction, *, declared: bool) -> replies.ActionOut:
     )
 
 
-def events_out(events: Sequence[models.Event], actor: Actor) -> list[replies.EventOut]:
-    hide_in = hiders(actor, (event.run_id for event in events))
+def events_out(events: Sequence[models.Event]) -> list[replies.EventOut]:
     return [
         replies.EventOut.model_validate(
-            _hidden(vars(event), hide_in[event.run_id], "payload")
-            | {"step": event.step.key if event.step else None}
+            vars(event) | {"step": event.step.key if event.step else None}
         )
         for event in events
     ]
@@ -133,11 +126,10 @@ def pause_out(pause: models.Pause) -> replies.PauseOut:
     return replies.PauseOut.model_validate({**vars(pause), **subject})
 
 
-def _step(run_id: UUID, run_status: str, step: Step, decisions: Any, hide: Hide) -> Fields:
-    decided = decisions.get(step_id(run_id, step.key), ()) if decisions else ()
-    history = [_hidden(one, hide, "note") for one in decided]
+def _step(run_id: UUID, run_status: str, step: Step, decisions: Any) -> Fields:
+    history = decisions.get(step_id(run_id, step.key), ()) if decisions else ()
     return {
-        **_hidden(vars(step), hide, "reason", "detail"),
+        **vars(step),
         "run_id": run_id,
         "run_status": run_status,
         "url": step_url(run_id, step.key),
@@ -152,7 +144,7 @@ def _step(run_id: UUID, run_status: str, step: Step, decisions: Any, hide: Hide)
         "lease_until": step.lease_until if step.sending else None,
         "business_status": step.business_status or None,
         "requires_follow_up": requires_follow_up(step),
-        "vouched": step.vouched,
+        "basis": basis_of(step),
         "decisions": [one for one in history if one["decision"] != EDIT],
         "edits": [one for one in history if one["decision"] == EDIT],
         "undoes": step.undoes,
@@ -160,10 +152,6 @@ def _step(run_id: UUID, run_status: str, step: Step, decisions: Any, hide: Hide)
         "replaces": step.replaces or None,
         "message": message_for(step, run_status),
     }
-
-
-def _hidden(fields: Fields, hide: Hide, *names: str) -> Fields:
-    return fields | {name: hide(fields[name]) for name in names}
 
 
 def _money(step: Step) -> Fields | None:

@@ -7,6 +7,7 @@ from uuid import UUID
 from django.http import HttpResponse
 from pydantic import BaseModel, Field
 
+from approvals.saga.knowledge import Basis
 from approvals.saga.vocabulary import (
     EscalationKind,
     HoldKind,
@@ -100,6 +101,7 @@ class StepOut(BaseModel):
     business_status: str | None
     requires_follow_up: bool
     vouched: bool
+    basis: Basis = Field(description="Whose word `status` rests on.")
     identifiers: dict[str, Any]
     result: Any
     done: Any

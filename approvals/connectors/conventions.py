@@ -37,12 +37,16 @@ def by_status(status: int) -> Verdict:
 
 
 def with_explanation(reply: Reply) -> str:
+    return ": ".join(filter(None, [reply.status_line, explanation_in(reply)]))
+
+
+def explanation_in(reply: Reply) -> str:
     with suppress(UnreadableBody):
         found = dict(leaves(json_of(reply)))
         for path in _EXPLANATIONS:
             if (text := found.get(path)) and isinstance(text, str):
-                return f"{reply.status_line}: {text}"
-    return reply.status_line
+                return text
+    return ""
 
 
 def retry_after(reply: Reply) -> timedelta | None:

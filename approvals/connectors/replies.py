@@ -9,13 +9,26 @@ from approvals.catalog.language.expressions import (
 from approvals.catalog.language.templates import as_text
 from approvals.catalog.spec import ActionSpec, Request
 from approvals.connectors.bodies import UnreadableBody, json_of
-from approvals.connectors.conventions import by_status, probe_body, retry_after, with_explanation
+from approvals.connectors.conventions import (
+    by_status,
+    explanation_in,
+    probe_body,
+    retry_after,
+    with_explanation,
+)
 from approvals.connectors.transport.http import Reply
 from approvals.saga.readings import FINAL, Reading, Verdict
 from approvals.saga.values import Json, JsonObject
 
 _EMPTY: tuple[Json, ...] = (None, "", [], {})
 _CALLBACK = Reply(200)
+_SETBACKS = {
+    Verdict.FAILED: "The provider declined it",
+    Verdict.REFUSED: "The provider refused it",
+    Verdict.PARTIAL: "The provider did only part of it",
+    Verdict.RETRY: "The provider did not take it this time",
+    Verdict.IN_DOUBT: "The provider gave no clear answer",
+}
 
 
 def read_reply(spec: ActionSpec, scope: JsonObject, reply: Reply) -> Reading:
@@ -125,6 +138,13 @@ def _is_empty_page(result: Json) -> bool:
     return bool(lists) and not any(lists)
 
 
+def _cause(verdict: Verdict, reply: Reply) -> str:
+    """For a 2xx, whose status line would pass for success whatever the verdict."""
+    if verdict not in _SETBACKS:
+        return reply.status_line
+    return f"{_SETBACKS[verdict]}: {explanation_in(reply) or 'no reason was found in its reply'}"
+
+
 def _reads_the_body(expression: Expression) -> bool:
     return not expression.variables.isdisjoint(("body", "result"))
 
@@ -165,7 +185,7 @@ class _Reader:
         status = self._text(self._value("business_status", spec.business_status, reply.ok))
         detail = detail or self._text(self._value("error", spec.error, False))
         if not detail and reply.ok:
-            detail = f"The provider reports {status}" if status else reply.status_line
+            detail = f"The provider reports {status}" if status else _cause(verdict, reply)
         result = self._scope.get("result")
         return Reading(
             verdict=verdict,

@@ -27,7 +27,7 @@ ASKING = (Notice.APPROVAL_REQUESTED, Notice.APPROVAL_HANDED_OVER, Notice.APPROVA
 ALERTS = (Notice.GUARD_UNUSUAL_VOLUME, Notice.GUARD_CONNECTION_HELD)
 # If one of these reaches nobody, the delivery log says so.
 CALLS_FOR_A_PERSON = (*ASKING, *ALERTS, Notice.ESCALATION_OPENED)
-TOLD_FROM_EVENT = ("note", "group", "approvers", "status", "remaining_effects")
+TOLD_FROM_EVENT = ("note", "group", "approvers", "status", "basis", "remaining_effects")
 
 
 class Outbox:

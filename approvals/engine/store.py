@@ -8,7 +8,7 @@ from uuid import UUID
 from django.utils import timezone
 
 from approvals import models
-from approvals.engine import record, search_terms
+from approvals.engine import record, search_terms, sensitive_values
 from approvals.models.sql import Writes
 from approvals.saga.intake.intents import Identity
 from approvals.saga.rights import awaited_groups
@@ -75,6 +75,8 @@ class Store:
         )
         writes.insert(models.SearchTerm, terms)
         self._save_intent_parts(step_updates)
+        values = sensitive_values.new_rows(run, self.changed_steps, self.steps_before)
+        writes.insert(models.SensitiveValue, values)
         writes.insert(models.Event, events)
         writes.flush()
 

@@ -12,6 +12,7 @@ from approvals.models.notifications import ChannelState, Delivery, Reminder
 from approvals.models.operations import ConnectionRest, Pause, WorkerHeartbeat
 from approvals.models.runs import Escalation, Run
 from approvals.models.search import SearchTerm
+from approvals.models.sensitive import SensitiveValue
 from approvals.models.steps import Step
 
 __all__ = [
@@ -34,6 +35,7 @@ __all__ = [
     "Reminder",
     "Run",
     "SearchTerm",
+    "SensitiveValue",
     "SharedChore",
     "SignInCounter",
     "SignInLink",

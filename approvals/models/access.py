@@ -51,7 +51,8 @@ class User(AbstractBaseUser):
 
     def as_actor(self, signed_in_at: datetime | None = None) -> Actor:
         roles, groups = frozenset(self.roles), frozenset(self.groups)
-        return Actor("person", self.username, self.email, roles, groups, signed_in_at)
+        about = (self.username, self.email, roles, groups, signed_in_at)
+        return Actor("person", *about, time_zone=self.time_zone)
 
 
 class Agent(models.Model):

@@ -12,6 +12,9 @@ from approvals.models.steps import Step
 # The upper ends of all but the last bucket of time to decision.
 WAIT_LIMITS = tuple(timedelta(minutes=minutes) for minutes in (1, 5, 15, 60, 240, 1440))
 SAMPLE = "sample"
+PENDING = "pending"  # being sent, or accepted
+# Every time zone's day begins on a quarter of an hour.
+DAY, QUARTER_HOUR = timedelta(days=1), timedelta(minutes=15)
 CHAIN_LINK = " → "
 
 
@@ -21,7 +24,7 @@ class Figure(models.TextChoices):
     ENDED = "ended"  # runs: SAMPLE or nothing, and the status
     BROKEN = "broken"  # runs that stopped partway: their last actions, and the status
     SETTLED = "settled"  # steps that took effect or failed: the action, and the status
-    OPEN = "open"  # steps that need approval or are unknown: the action, and the status
+    OPEN = "open"  # steps whose effect is not settled: the action, and how far they are
     LET_DOWN = "let_down"  # steps that were accepted and then failed: the action
     LEFT = "left"  # effects that stand though their undo was wanted: the action, and why
     REVIEWER = "reviewer"  # decisions: who made it, and which
@@ -63,10 +66,11 @@ class Counted(models.Model):
 
 
 class Tally(models.Model):
-    """The sum of one UTC day's `Counted` rows, which are what its number links to."""
+    """The sum of the `Counted` rows of a UTC day or of a quarter of an hour. Each is in both."""
 
     figure = models.TextField()
-    day = models.DateField()
+    span = models.DurationField()
+    start = models.DateTimeField()
     name = text()
     outcome = text()
     currency = text()
@@ -76,12 +80,12 @@ class Tally(models.Model):
     class Meta:
         constraints = [
             models.UniqueConstraint(
-                fields=["figure", "day", "name", "outcome", "currency"], name="tally_once"
+                fields=["figure", "span", "start", "name", "outcome", "currency"], name="tally_once"
             )
         ]
 
     def __str__(self) -> str:
-        return f"{self.figure} on {self.day}"
+        return f"{self.figure} from {self.start}"
 
 
 class TallyCursor(models.Model):

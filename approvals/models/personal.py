@@ -1,4 +1,4 @@
-"""Which columns can hold personal data. Erasure follows this, and a test wants every one here."""
+"""Which columns can hold personal data. Erasure and masking follow this. A test wants every one."""
 
 from collections.abc import Mapping, Sequence
 from enum import Enum, auto
@@ -35,7 +35,8 @@ TABLES: Mapping[str, Mapping[Kind, str]] = {
             "id agent planned on_failure created_at catalog_version task participants status "
             "ended_at earlier_ending rolling_back rollback_gated forgotten_since erased_at "
             "is_sample due_at budget time_used clock_since stop idle_at checked_at checking_since "
-            "check_at version updated_at event_count event_head escalation_count faults"
+            "check_at version updated_at event_count event_head escalation_count faults "
+            "left_behind"
         ),
     },
     "approvals.Step": {
@@ -57,7 +58,7 @@ TABLES: Mapping[str, Mapping[Kind, str]] = {
             "forgotten_since contradiction dismissed probes verify_until watched_since "
             "observed_at handled provoked partial_accepted undo_wanted undo_skipped "
             "status_before_undo remaining remaining_cleared version updated_at approver_groups "
-            "feed_position owner is_update blocked_until"
+            "feed_position owner is_update blocked_until undo_outcome"
         ),
     },
     "approvals.IntentPart": {Kind.DIGEST: "digest", Kind.NOT_PERSONAL: "id step"},
@@ -88,6 +89,10 @@ TABLES: Mapping[str, Mapping[Kind, str]] = {
     "approvals.SearchTerm": {
         Kind.CONTENT: "text",
         Kind.NOT_PERSONAL: "id run step",
+    },
+    "approvals.SensitiveValue": {
+        Kind.CONTENT: "text term",
+        Kind.NOT_PERSONAL: "id run name",
     },
     "approvals.Reminder": {
         Kind.REMARK: "entries",
@@ -135,7 +140,7 @@ TABLES: Mapping[str, Mapping[Kind, str]] = {
     },
     "approvals.Tally": {
         Kind.PASSING: "name",
-        Kind.NOT_PERSONAL: "id figure day outcome currency count amount",
+        Kind.NOT_PERSONAL: "id figure span start outcome currency count amount",
     },
     "approvals.SignInCounter": {
         Kind.PASSING: "cache_key value",

@@ -27,6 +27,7 @@ class Run(models.Model):
     status = models.TextField()
     ended_at = moment()
     earlier_ending = text()
+    left_behind = text()
     rolling_back = flag()
     rollback_gated = flag()
     forgotten_since = moment()

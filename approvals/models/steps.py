@@ -131,6 +131,7 @@ class Step(models.Model):
     undo_wanted = flag()
     undo_skipped = flag()
     status_before_undo = text()
+    undo_outcome = text()
     remaining = text()
     remaining_cleared = flag()
 

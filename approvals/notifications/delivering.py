@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from datetime import timedelta
+from datetime import UTC, timedelta, tzinfo
 from typing import Any
 from urllib.parse import parse_qsl, urlsplit
 
@@ -47,6 +47,7 @@ class Message:
     recipient: str
     payloads: Sequence[JsonObject]  # several make a digest
     home: str  # the console's address
+    zone: tzinfo = UTC  # the recipient's
 
 
 def send(channel: CatalogConnection, message: Message, within: timedelta) -> Outcome:
@@ -72,7 +73,8 @@ def _send(settings: Any, message: Message, deadline: Deadline) -> Outcome:
     first, *others = message.payloads
     if isinstance(settings, WebhookConnection):
         return send_webhook(settings, first, message.id, deadline)
-    card = digest_of(message.payloads, message.home) if others else card_of(first, message.home)
+    home = message.home
+    card = digest_of(message.payloads, home) if others else card_of(first, home, message.zone)
     if isinstance(settings, SlackConnection):
         return send_post(settings, card, deadline)
     return send_mail(settings, message.recipient, card, message.id, deadline)

@@ -1,7 +1,7 @@
 """Text from agents and providers, made fit for a line of a message."""
 
 import unicodedata
-from datetime import datetime, timedelta
+from datetime import datetime, timedelta, tzinfo
 
 _HIDDEN_CATEGORIES = ("Cc", "Cf", "Cs")
 _UNITS = (("day", 86400), ("hour", 3600), ("minute", 60), ("second", 1))
@@ -30,6 +30,6 @@ def duration_in_words(duration: timedelta) -> str:
     return " ".join(parts[:2])
 
 
-def time_in_words(instant: str) -> str:
-    at = datetime.fromisoformat(instant)
-    return f"{at.day} {at:%b %Y, %H:%M} UTC"
+def time_in_words(instant: str, zone: tzinfo) -> str:
+    at = datetime.fromisoformat(instant).astimezone(zone)
+    return f"{at.day} {at:%b %Y, %H:%M %Z}"

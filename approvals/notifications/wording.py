@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from datetime import timedelta
+from datetime import UTC, timedelta, tzinfo
 from typing import Literal
 
 from approvals.notifications.payload import TEST
 from approvals.notifications.text import counted, duration_in_words, one_line, time_in_words
+from approvals.saga.knowledge import BY_A_PERSON, ROLLBACKS, Basis, meaning_of
 from approvals.saga.money import format_money
 from approvals.saga.values import JsonObject
 from approvals.saga.vocabulary import EscalationKind, Notice, RunStatus, StepStatus
@@ -29,14 +30,14 @@ _ESCALATIONS: dict[str, tuple[str, Tone]] = {
     EscalationKind.STUCK: ("Set aside", "red"),
     EscalationKind.BUDGET: ("Stopped on budget", "amber"),
 }
-_SETTLED: dict[str, tuple[str, Tone, str]] = {
-    StepStatus.SUCCEEDED: ("Verified", "green", "It took effect."),
-    StepStatus.PARTIAL: ("Only partly done", "amber", "Part of it took effect."),
-    StepStatus.COMPENSATED: ("Undone", "teal", "It took effect, and has since been undone."),
-    StepStatus.FAILED: ("Failed", "red", "It did not take effect."),
-    StepStatus.REJECTED: ("Rejected", "grey", "It was never sent."),
-    StepStatus.EXPIRED: ("Expired", "grey", "It was never sent."),
-    StepStatus.CANCELLED: ("Cancelled", "grey", "It was never sent."),
+_SETTLED: dict[str, tuple[str, Tone]] = {
+    StepStatus.SUCCEEDED: ("Verified", "green"),
+    StepStatus.PARTIAL: ("Only partly done", "amber"),
+    StepStatus.COMPENSATED: ("Undone", "teal"),
+    StepStatus.FAILED: ("Failed", "red"),
+    StepStatus.REJECTED: ("Rejected", "grey"),
+    StepStatus.EXPIRED: ("Expired", "grey"),
+    StepStatus.CANCELLED: ("Cancelled", "grey"),
 }
 _ENDINGS: dict[str, tuple[str, Tone, str]] = {
     RunStatus.COMPLETED: ("Completed", "green", "Every step has settled, and its checks passed."),
@@ -81,9 +82,9 @@ class Card:
         return f"{self.label}: {self.title}{amount}"
 
 
-def card_of(payload: JsonObject, home: str) -> Card:
-    """`home` is the console's address."""
-    card = _worded(payload["type"], payload["data"], home)
+def card_of(payload: JsonObject, home: str, zone: tzinfo = UTC) -> Card:
+    """`home` is the console's address, and `zone` the reader's."""
+    card = _worded(payload["type"], payload["data"], home, zone)
     return replace(
         card,
         title=one_line(card.title, MAX_TITLE_CHARS),
@@ -112,7 +113,7 @@ def digest_of(many: Sequence[JsonObject], home: str) -> Card:
     )
 
 
-def _worded(kind: str, data: JsonObject, home: str) -> Card:
+def _worded(kind: str, data: JsonObject, home: str, zone: tzinfo) -> Card:
     if kind == TEST:
         lead = f"{data['by']} sent this to try the channel. There is nothing to do."
         title = f"The channel {data['channel']} works"
@@ -128,13 +129,14 @@ def _worded(kind: str, data: JsonObject, home: str) -> Card:
     if kind in (Notice.ESCALATION_OPENED, Notice.ESCALATION_CLOSED):
         return _escalation(data, opened=kind == Notice.ESCALATION_OPENED)
     if kind in (Notice.APPROVAL_REQUESTED, Notice.APPROVAL_HANDED_OVER):
-        return _request(data, *_why_asked(kind, data))
+        return _request(data, *_why_asked(kind, data), zone)
     if kind == Notice.APPROVAL_NO_APPROVER:
         lead = (
             "Too few people are eligible to approve this, so it cannot go ahead. "
             "Give someone the role and group that it needs, or withdraw it."
         )
-        return replace(_request(data, "No approver", lead), tone="red", link="Open the request")
+        card = _request(data, "No approver", lead, zone)
+        return replace(card, tone="red", link="Open the request")
     return _about_step(data, *_step_outcome(kind, data))
 
 
@@ -161,9 +163,12 @@ def _step_outcome(kind: str, data: JsonObject) -> tuple[str, Tone, str]:
             return "Expired", "grey", "Nobody decided before the deadline, so it was not sent."
         case Notice.STEP_CLAIMABLE:
             return "Ready for its agent", "blue", "Its agent can carry it out now."
-    if data["status"] == StepStatus.SUCCEEDED and data["step"]["vouched"]:
-        return "Confirmed by a person", "grey", "The provider has not said that it took effect."
-    return _SETTLED[data["status"]]
+    # What an earlier release queued has no basis.
+    basis = data.get("basis", Basis.PERSON if data["step"]["vouched"] else Basis.PROVIDER)
+    label, tone = _SETTLED[data["status"]]
+    if basis == Basis.PERSON:
+        label, tone = BY_A_PERSON.get(data["status"], label), "grey"
+    return label, tone, meaning_of(data["status"], basis)
 
 
 def _about_step(data: JsonObject, label: str, tone: Tone, lead: str) -> Card:
@@ -171,18 +176,22 @@ def _about_step(data: JsonObject, label: str, tone: Tone, lead: str) -> Card:
     amount = (
         format_money(step["money"]["amount"], step["money"]["currency"]) if step["money"] else ""
     )
+    if step.get("basis") == Basis.PERSON and "status" not in data:
+        lead = f"{lead} {meaning_of(step['status'], Basis.PERSON)}"  # It is about a retry.
+    if caveat := step.get("caveat"):
+        tone, lead = "amber", f"{lead} {caveat}"
     facts = (("Amount", amount), ("Note", data["note"] or ""), *_about_run(data))
     return Card(
         label, tone, step["title"], lead, step["url"], "Open the step", facts, amount=amount
     )
 
 
-def _request(data: JsonObject, label: str, lead: str) -> Card:
+def _request(data: JsonObject, label: str, lead: str, zone: tzinfo) -> Card:
     card, step, review = _about_step(data, label, "amber", lead), data["step"], data["review"]
     facts = (
         *card.facts[:2],
         ("Can be undone", "No" if step["irreversible"] else "Yes"),
-        ("Decide by", time_in_words(step["expires_at"]) if step["expires_at"] else ""),
+        ("Decide by", time_in_words(step["expires_at"], zone) if step["expires_at"] else ""),
         ("Needs", "; ".join(_needs(review["missing"]))),
         ("Why it waits", " ".join(review["reasons"])),
         *card.facts[2:],
@@ -230,6 +239,8 @@ def _escalation(data: JsonObject, *, opened: bool) -> Card:
 def _ending(data: JsonObject) -> Card:
     run = data["run"]
     label, tone, lead = _ENDINGS[data["status"]]
+    if data["status"] == RunStatus.COMPENSATED and run.get("left_behind"):
+        label, lead = ROLLBACKS[run["left_behind"]]
     if remaining := data["remaining_effects"]:
         tone, lead = "amber", f"{lead} It leaves {counted(len(remaining), 'effect')} to look at."
     facts = (

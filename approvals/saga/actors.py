@@ -2,9 +2,10 @@
 
 import re
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime, tzinfo
 from enum import StrEnum
 from typing import Literal
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from approvals.saga.errors import Forbidden
 from approvals.saga.vocabulary import Role
@@ -39,6 +40,15 @@ class Actor:
     signed_in_at: datetime | None = None  # None for a personal token
     actions: frozenset[str] | None = None  # what an agent is limited to. None: no limit
     tasks: frozenset[str] | None = None
+    time_zone: str = ""
+
+    @property
+    def zone(self) -> tzinfo:
+        """In which they are told times."""
+        try:
+            return ZoneInfo(self.time_zone) if self.time_zone else UTC
+        except (ZoneInfoNotFoundError, ValueError, OSError):
+            return UTC
 
     @property
     def is_agent(self) -> bool:

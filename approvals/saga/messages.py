@@ -1,5 +1,6 @@
 """What a model is told about a step: what did and did not happen, and what to do next."""
 
+from approvals.saga.knowledge import Basis, basis_of, caveat_of, meaning_of
 from approvals.saga.state import Step
 from approvals.saga.values import Json, canonical, sentence
 from approvals.saga.vocabulary import HALTED, REJECT, Origin, Purpose, StepStatus
@@ -9,6 +10,10 @@ MAX_QUOTE_CHARS = 300
 
 def message_for(step: Step, run_status: str, *, wording_unused: bool = False) -> str:
     parts = [_what_happened(step, run_status)]
+    if basis_of(step) == Basis.PERSON and step.status != StepStatus.FAILED:
+        parts.append(meaning_of(step.status, Basis.PERSON))
+    if caveat := caveat_of(step):
+        parts.append(caveat)
     if step.edited:
         parts.append("A reviewer changed the arguments: `args` holds the ones that count.")
     if wording_unused:
@@ -28,6 +33,8 @@ def requires_follow_up(step: Step) -> bool:
 def _what_happened(step: Step, run_status: str) -> str:
     cause = _shortened(step.detail).rstrip(".")
     because = f" ({cause})" if cause else ""
+    # After a retry, only the retry is known not to have happened.
+    not_sent = "The retry was not sent" if step.unconfirmed else "It did not happen"
     match step.status:
         case StepStatus.WAITING | StepStatus.READY if not step.claimable:
             return f"Not done yet: {_why_unsent(step, run_status)} Wait; do not ask again."
@@ -67,13 +74,13 @@ def _what_happened(step: Step, run_status: str) -> str:
         case StepStatus.REJECTED:
             who = next((vote.by for vote in step.votes if vote.decision == REJECT), "")
             verdict = f"{who} rejected it" if who else "it is not allowed"
-            return f"It did not happen: {verdict}{because}. Do not ask for the same thing again."
+            return f"{not_sent}: {verdict}{because}. Do not ask for the same thing again."
         case StepStatus.EXPIRED:
             return (
-                "It did not happen: nobody approved it before its deadline. "
+                f"{not_sent}: nobody approved it before its deadline. "
                 "Ask again under a new key only if it is still needed."
             )
-    return f"It did not happen: it was cancelled before it was sent{because}."
+    return f"{not_sent}: it was cancelled before it was sent{because}."
 
 
 def _why_unsent(step: Step, run_status: str) -> str:

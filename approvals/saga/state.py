@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
-from uuid import UUID
+from uuid import UUID, uuid5
 
 from approvals.saga.actors import SYSTEM, Actor
 from approvals.saga.errors import Conflict, NotFound
@@ -23,6 +23,9 @@ from approvals.saga.vocabulary import (
     RunStatus,
     StepStatus,
 )
+
+# With a step's id, it stands in for a key that holds a sensitive value.
+MASKED = "masked."
 
 
 @dataclass(frozen=True)
@@ -162,6 +165,7 @@ class Step:
     undo_wanted: bool = False
     undo_skipped: bool = False
     status_before_undo: str = ""
+    undo_outcome: str = ""  # derived from its undo, so that the step can be told of alone
     remaining: str = ""
     remaining_cleared: bool = False
 
@@ -224,6 +228,7 @@ class Run:
     status: str = RunStatus.RUNNING
     ended_at: datetime | None = None
     earlier_ending: str = ""  # where a reopened run returns to, if nothing has changed
+    left_behind: str = ""  # derived from the remaining effects
     rolling_back: bool = False
     rollback_gated: bool = False
     forgotten_since: datetime | None = None  # it was going on when a restored backup was taken
@@ -274,6 +279,9 @@ class Run:
         """The step with this key or alias."""
         if key in self.steps:
             return self.steps[key]
+        if key.startswith(MASKED):
+            stand_ins = {f"{MASKED}{uuid5(self.id, own).hex}": own for own in self.steps}
+            return self.steps.get(stand_ins.get(key, ""))
         return next((step for step in self.steps.having("aliases") if key in step.aliases), None)
 
     def step(self, key: str) -> Step:

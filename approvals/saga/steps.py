@@ -8,7 +8,7 @@ from approvals.saga.actors import SYSTEM, Actor
 from approvals.saga.errors import Invalid
 from approvals.saga.intake.intents import Identity
 from approvals.saga.intake.references import has_references
-from approvals.saga.state import Run, Step, scope_of
+from approvals.saga.state import MASKED, Run, Step, scope_of
 from approvals.saga.values import JsonObject
 from approvals.saga.vocabulary import Repeat
 from approvals.saga.world import Definition, World
@@ -54,7 +54,7 @@ def idempotency_key(run: Run, key: str, generation: int) -> str:
 @lru_cache(maxsize=4096)
 def step_id(run_id: UUID, key: str) -> UUID:
     """Also the step's first idempotency key, so the key in a provider's log leads to the step."""
-    return UUID(key.removeprefix(ERASED)) if key.startswith(ERASED) else uuid5(run_id, key)
+    return UUID(key.partition(".")[2]) if key.startswith((ERASED, MASKED)) else uuid5(run_id, key)
 
 
 def erased_step_key(row_id: UUID) -> str:

@@ -5,6 +5,18 @@ from typing import Any, NamedTuple
 from django import template
 from django.utils.html import format_html
 
+from approvals.saga.knowledge import (
+    BY_A_PERSON,
+    ROLLBACKS,
+    Basis,
+    LeftBehind,
+    UndoOutcome,
+    basis_of,
+    caveat_of,
+    may_be_doubled,
+    meaning_of,
+    statement_of,
+)
 from approvals.saga.vocabulary import (
     IN_FLIGHT,
     EscalationKind,
@@ -26,28 +38,24 @@ class Look(NamedTuple):
 
 
 STEPS: dict[str, Look] = {
-    StepStatus.WAITING: Look("Not started", "circle-dashed", "grey", "Its turn has not come."),
-    StepStatus.NEEDS_APPROVAL: Look("Needs approval", "hand", "amber", "Nothing has been sent."),
-    StepStatus.READY: Look("Ready", "clock", "blue", "It may go, and has not been sent yet."),
-    StepStatus.RUNNING: Look("Sending", "clock", "blue", "It may already have taken effect."),
-    StepStatus.ACCEPTED: Look(
-        "Verifying", "clock", "blue", "The provider has it. The outcome is not confirmed yet."
-    ),
-    StepStatus.UNKNOWN: Look(
-        "Outcome unknown", "circle-question-mark", "violet", "It may or may not have happened."
-    ),
-    StepStatus.SUCCEEDED: Look("Verified", "check", "green", "It happened."),
-    StepStatus.PARTIAL: Look("Partly done", "contrast", "amber", "Only part of it happened."),
-    StepStatus.COMPENSATED: Look("Undone", "undo-2", "teal", "It happened and was then undone."),
-    StepStatus.FAILED: Look("Failed", "triangle-alert", "red", "It did not take effect."),
-    StepStatus.REJECTED: Look("Rejected", "ban", "grey", "A person or a rule refused it."),
-    StepStatus.EXPIRED: Look("Expired", "ban", "grey", "Nobody decided in time."),
-    StepStatus.CANCELLED: Look("Cancelled", "ban", "grey", "It was withdrawn before being sent."),
+    status: Look(word, icon_name, tone, meaning_of(status))
+    for status, word, icon_name, tone in (
+        (StepStatus.WAITING, "Not started", "circle-dashed", "grey"),
+        (StepStatus.NEEDS_APPROVAL, "Needs approval", "hand", "amber"),
+        (StepStatus.READY, "Ready", "clock", "blue"),
+        (StepStatus.RUNNING, "Sending", "clock", "blue"),
+        (StepStatus.ACCEPTED, "Verifying", "clock", "blue"),
+        (StepStatus.UNKNOWN, "Outcome unknown", "circle-question-mark", "violet"),
+        (StepStatus.SUCCEEDED, "Verified", "check", "green"),
+        (StepStatus.PARTIAL, "Partly done", "contrast", "amber"),
+        (StepStatus.COMPENSATED, "Undone", "undo-2", "teal"),
+        (StepStatus.FAILED, "Failed", "triangle-alert", "red"),
+        (StepStatus.REJECTED, "Rejected", "ban", "grey"),
+        (StepStatus.EXPIRED, "Expired", "ban", "grey"),
+        (StepStatus.CANCELLED, "Cancelled", "ban", "grey"),
+    )
 }
 UNDOING = Look("Undoing", "undo-2", "teal", "Effects are being undone, newest first.")
-VOUCHED = Look(
-    "Confirmed by a person", "user-check", "outline", "The provider has not said that it happened."
-)
 UNDO_FAILED = Look("Undo failed", "triangle-alert", "red", "The effect still stands.")
 
 RUNS: dict[str, Look] = {
@@ -63,7 +71,7 @@ RUNS: dict[str, Look] = {
         "Completed", "check", "green", "Every step settled and its definition of done passed."
     ),
     RunStatus.COMPENSATED: Look(
-        "Undone", "undo-2", "teal", "Its effects were undone, apart from any listed as remaining."
+        "Undone", "undo-2", "teal", "It was rolled back, and no effect is listed as remaining."
     ),
     RunStatus.CANCELLED: Look("Cancelled", "ban", "grey", "It ended without any effect."),
     RunStatus.MARKED_DONE: Look(
@@ -107,12 +115,13 @@ ESCALATIONS: dict[str, Look] = {
     ),
 }
 
-REMAINING: dict[str, str] = {
-    Remaining.UNKNOWN: "It may have happened.",
-    Remaining.PARTIAL: "Part of it happened.",
-    Remaining.UNCONFIRMED: "It is taken not to have happened. The provider has not confirmed.",
-    Remaining.IRREVERSIBLE: "It happened and cannot be undone.",
-    Remaining.NOT_UNDONE: "It happened, and its undo did not succeed.",
+ROLLED_BACK: dict[str, Look] = {
+    LeftBehind.DOUBT: STEPS[StepStatus.UNKNOWN],
+    LeftBehind.EFFECTS: RUNS[RunStatus.COMPENSATED]._replace(tone="amber"),
+}
+WHY_IT_STANDS: dict[str, str] = {
+    Remaining.IRREVERSIBLE: "cannot be undone",
+    Remaining.NOT_UNDONE: "has not been undone",
 }
 LEFT_OVER: dict[str, Look] = {
     Remaining.UNKNOWN: STEPS[StepStatus.UNKNOWN],
@@ -123,23 +132,35 @@ LEFT_OVER: dict[str, Look] = {
 }
 
 
+def status_look(status: str, basis: str) -> Look:
+    look = STEPS[status]._replace(meaning=meaning_of(status, basis))
+    if basis == Basis.PERSON and status in BY_A_PERSON:
+        return look._replace(word=BY_A_PERSON[status], icon="user-check", tone="outline")
+    return look
+
+
 @register.filter
 def step_look(step: Any) -> Look:
     """Takes a step, or only its status."""
     if isinstance(step, str):
         return STEPS[step]
+    basis = basis_of(step)
     if step.purpose == Purpose.UNDO and step.status in IN_FLIGHT:
         return UNDOING._replace(meaning="The undo is not confirmed yet.")
-    if step.purpose == Purpose.UNDO and step.status == StepStatus.FAILED:
+    if step.purpose == Purpose.UNDO and step.status == StepStatus.FAILED and basis != Basis.PERSON:
         return UNDO_FAILED
-    if step.status == StepStatus.SUCCEEDED and step.vouched:
-        return VOUCHED
-    return STEPS[step.status]
+    return status_look(step.status, basis)._replace(meaning=statement_of(step))
 
 
 @register.filter
 def run_look(run: Any) -> Look:
-    return RUNS[getattr(run, "status", run)]
+    """Takes a run, or only its status."""
+    if isinstance(run, str):
+        return RUNS[run]
+    if run.status == RunStatus.COMPENSATED and run.left_behind:
+        word, meaning = ROLLBACKS[run.left_behind]
+        return ROLLED_BACK[run.left_behind]._replace(word=word, meaning=meaning)
+    return RUNS[run.status]
 
 
 @register.filter
@@ -149,12 +170,24 @@ def escalation_look(escalation: Any) -> Look:
 
 @register.filter
 def left_over_look(step: Any) -> Look:
-    return LEFT_OVER.get(step.remaining) or step_look(step)
+    look = LEFT_OVER.get(step.remaining) or step_look(step)
+    if may_be_doubled(step):
+        look = look._replace(word="Possible duplicate")
+    elif step.remaining == Remaining.NOT_UNDONE and caveat_of(step):
+        look = STEPS[StepStatus.UNKNOWN]._replace(word="Undo unconfirmed")
+    return look._replace(meaning=why_remaining(step) or look.meaning)
 
 
 @register.filter
 def why_remaining(step: Any) -> str:
-    return REMAINING.get(step.remaining, "")
+    if step.remaining not in WHY_IT_STANDS or caveat_of(step):
+        return statement_of(step) if step.remaining else ""
+    why = WHY_IT_STANDS[step.remaining]
+    if basis_of(step) == Basis.PERSON:
+        return f"{statement_of(step)} It {why}."
+    if step.undo_outcome == UndoOutcome.FAILED:
+        return "It happened, and its undo did not succeed."
+    return f"It happened and {why}."
 
 
 @register.filter

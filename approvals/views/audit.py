@@ -20,7 +20,7 @@ def log_page(request: HttpRequest, person: Actor) -> HttpResponse:
         return _refused(request, filters)
     events = log.events(person, filters.search())
     found = paginate(events, EVENT_ORDER, request.GET.get("cursor"))
-    rows = [(one, line_from(one.event, one.payload)) for one in log.entries(person, found.items)]
+    rows = [(one, line_from(one.event)) for one in log.entries(found.items)]
     return render(request, "audit/log.html", {"filters": filters, "page": found, "rows": rows})
 
 

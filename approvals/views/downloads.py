@@ -1,8 +1,9 @@
 """Lists as files. They are streamed, a page of rows at a time."""
 
 from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Sequence
-from datetime import UTC, datetime
+from datetime import UTC, datetime, tzinfo
 from decimal import Decimal
+from typing import cast
 
 from asgiref.sync import sync_to_async
 from django.core.handlers.asgi import ASGIRequest
@@ -12,14 +13,14 @@ from django.http import HttpRequest, StreamingHttpResponse
 from django.utils import timezone
 
 from approvals import models
-from approvals.saga.actors import Actor
+from approvals.saga.knowledge import basis_of, statement_of
 from approvals.saga.money import decimal_text
 from approvals.saga.values import canonical
 from approvals.selectors.paging import Row, paginate
-from approvals.selectors.privacy.masking import hiders
-from approvals.selectors.spreadsheets import BYTE_ORDER_MARK, csv_lines
+from approvals.selectors.spreadsheets import BYTE_ORDER_MARK, csv_lines, local_time
 
 ROWS_AT_A_TIME = 500
+LATER_COLUMNS = ("basis", "known", "left_behind")
 Cells = dict[str, object]
 
 
@@ -46,14 +47,18 @@ def csv_of(
     cells: Callable[[list[Row]], list[Cells]],
 ) -> StreamingHttpResponse:
     """The whole list, whichever page of it was open."""
+    zone = timezone.get_current_timezone()  # The rows are written after the view has returned.
+
+    def lines_of(items: list[Row]) -> list[Cells]:
+        return [_with_later_columns(line, zone) for line in cells(items)]
 
     def pieces() -> Iterator[str]:
         found = paginate(rows, order, None, ROWS_AT_A_TIME)
-        lines = cells(found.items)
+        lines = lines_of(found.items)
         yield BYTE_ORDER_MARK + csv_lines(lines[:1]) + _text_of(lines)
         while found.next:
             found = paginate(rows, order, found.next, ROWS_AT_A_TIME)
-            yield _text_of(cells(found.items))
+            yield _text_of(lines_of(found.items))
 
     filename = f"oversight-{name}-{timezone.localdate()}.csv"
     return streamed(request, pieces(), filename, "text/csv; charset=utf-8")
@@ -70,11 +75,11 @@ def run_cells(run: models.Run) -> Cells:
         "started_at": run.created_at,
         "ended_at": run.ended_at,
         "sample": "yes" if run.is_sample else "",
+        "left_behind": run.left_behind,
     }
 
 
-def step_cells(person: Actor, steps: Sequence[models.Step]) -> list[Cells]:
-    hide = hiders(person, (step.run_id for step in steps))
+def step_cells(steps: Sequence[models.Step]) -> list[Cells]:
     return [
         {
             "run_id": str(step.run_id),
@@ -86,16 +91,29 @@ def step_cells(person: Actor, steps: Sequence[models.Step]) -> list[Cells]:
             "vouched": "yes" if step.vouched else "",
             "amount": _major_units(step),
             "currency": step.currency,
-            "identifiers": canonical(hide[step.run_id](step.identifiers)),
-            "detail": hide[step.run_id](step.detail),
+            "identifiers": canonical(step.identifiers),
+            "detail": step.detail,
             "remaining": step.remaining,
             "requested_at": step.requested_at,
             "expires_at": step.expires_at,
             "sent_at": step.sent_at,
             "settled_at": step.settled_at,
+            "basis": basis_of(step),
+            "known": statement_of(step),
         }
         for step in steps
     ]
+
+
+def _with_later_columns(line: Cells, zone: tzinfo) -> Cells:
+    """Each time gets a local twin. Version 1's columns keep their places."""
+    local = {
+        f"{name}_local": local_time(cast(datetime | None, value), zone)
+        for name, value in line.items()
+        if name.endswith("_at")
+    }
+    ordered = sorted(line.items(), key=lambda cell: cell[0] in LATER_COLUMNS)
+    return {**dict(ordered), **local, "time_zone": str(zone)}
 
 
 def _major_units(step: models.Step) -> Decimal | None:

@@ -9,15 +9,15 @@ from django.utils import timezone
 
 from approvals import models
 from approvals.forms.figures import SliceForm
-from approvals.models.figures import SAMPLE, Figure
+from approvals.models.figures import PENDING, SAMPLE, Figure
 from approvals.saga.actors import Actor
-from approvals.saga.vocabulary import APPROVE, EDIT, REJECT, EscalationKind, StepStatus
+from approvals.saga.knowledge import BY_A_PERSON
+from approvals.saga.vocabulary import APPROVE, EDIT, REJECT, EscalationKind, Remaining, StepStatus
 from approvals.selectors.counts import capped
 from approvals.selectors.operations.due import live_workers
 from approvals.selectors.operations.installation import longest_overdue
 from approvals.selectors.overview import figures
 from approvals.selectors.paging import paginate
-from approvals.selectors.privacy.masking import hiders
 from approvals.selectors.runs import lists
 from approvals.templatetags.statuses import RUNS, STEPS
 from approvals.views.downloads import Cells, csv_of, run_cells, step_cells, wants_csv
@@ -45,6 +45,8 @@ OUTCOME_WORDS = {
     **{status: look.word for status, look in (RUNS | STEPS).items()},
     StepStatus.SUCCEEDED: "Took effect",  # whether the provider or a person said so
     **{str(bucket): label for bucket, label in enumerate(WAITS)},
+    PENDING: "Pending",
+    Remaining.UNCONFIRMED: BY_A_PERSON[StepStatus.FAILED],
     **DECIDED,
 }
 
@@ -81,11 +83,9 @@ def items(request: HttpRequest, person: Actor, figure: str) -> HttpResponseBase:
     part = SliceForm(request.GET).slice_of(figure)
     counted = figures.items_of(person, part)
     if wants_csv(request):
-        return csv_of(
-            request, figure, counted, figures.COUNTED_ORDER, lambda rows: _cells(person, rows)
-        )
+        return csv_of(request, figure, counted, figures.COUNTED_ORDER, _cells)
     found = paginate(counted, figures.COUNTED_ORDER, request.GET.get("cursor"))
-    hide = hiders(person, (one.run_id for one in found.items))
+    _show_counted_money(found.items)
     count, money = figures.size_of(person, part)
     outcome = OUTCOME_WORDS.get(part.outcome or "", part.outcome)
     name = "Sample data" if (part.figure, part.name) == (Figure.ENDED, SAMPLE) else part.name
@@ -97,11 +97,7 @@ def items(request: HttpRequest, person: Actor, figure: str) -> HttpResponseBase:
         "money": money,
         "page": found,
         "rows": [
-            (
-                one,
-                hide[one.run_id](_remark(one)),
-                DECIDED.get(getattr(one.decision, "decision", "")),
-            )
+            (one, _remark(one), DECIDED.get(getattr(one.decision, "decision", "")))
             for one in found.items
         ],
     }
@@ -111,13 +107,21 @@ def items(request: HttpRequest, person: Actor, figure: str) -> HttpResponseBase:
 def _period(request: HttpRequest, person: Actor) -> dict[str, Any]:
     days = next((one for one in PERIODS if str(one) == request.GET.get("days")), USUAL_PERIOD)
     now, complete_at = timezone.now(), figures.complete_at()
+    today = timezone.localdate(now)
     return {
-        "report": Report(person, now.date() - timedelta(days=days - 1), now.date()),
+        "report": Report(person, today - timedelta(days=days - 1), today),
         "days": days,
         "periods": PERIODS,
         "complete_at": complete_at,
         "is_stale": complete_at is None or now - complete_at > STALE_AFTER,
     }
+
+
+def _show_counted_money(rows: list[models.Counted]) -> None:
+    """An undo without money of its own counts with its target's, and the list must add up."""
+    for one in rows:
+        if one.step and one.step.amount is None and one.currency:
+            one.step.amount, one.step.currency = one.amount, one.currency
 
 
 def _remark(one: models.Counted) -> str:
@@ -127,13 +131,14 @@ def _remark(one: models.Counted) -> str:
     return one.step.detail if one.step and one.step.status not in went_well else ""
 
 
-def _cells(person: Actor, rows: list[models.Counted]) -> list[Cells]:
+def _cells(rows: list[models.Counted]) -> list[Cells]:
     if not (steps := [one.step for one in rows if one.step]):
         return [run_cells(one.run) for one in rows]
-    lines, hide = step_cells(person, steps), hiders(person, (one.run_id for one in rows))
+    _show_counted_money(rows)
+    lines = step_cells(steps)
     for line, one in zip(lines, rows, strict=True):
         line["sample"] = "yes" if one.run.is_sample else ""
         if made := one.decision:
             line |= {"decision": made.decision, "by": made.by, "decided_at": made.at}
-            line |= {"rules": ", ".join(made.rules), "note": hide[one.run_id](made.note)}
+            line |= {"rules": ", ".join(made.rules), "note": made.note}
     return lines

@@ -1,3 +1,4 @@
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 
@@ -12,7 +13,7 @@ from approvals.views.downloads import csv_of, run_cells, wants_csv
 from approvals.views.frame.pages import page
 from approvals.views.frame.polling import quiet, unless_unchanged
 from approvals.views.frame.sessions import is_poll, take_draft
-from approvals.views.presenting.events import ROUTINE, line_for
+from approvals.views.presenting.events import ADDED_REMEDY, ROUTINE, line_for
 from approvals.views.presenting.runs import ShownRun
 
 EVENTS_PER_PAGE = 200
@@ -48,7 +49,7 @@ def history(request: HttpRequest, person: Actor, run_id: str) -> HttpResponse:
     run = ShownRun(read_run(run_id, person)[0], person)
     events, is_full = lists.events(person, run_id=run.state.id), "full" in request.GET
     found = paginate(
-        events if is_full else events.exclude(kind__in=ROUTINE),
+        events if is_full else events.filter(~Q(kind__in=ROUTINE) | ADDED_REMEDY),
         lists.RUN_EVENT_ORDER,
         request.GET.get("cursor"),
         EVENTS_PER_PAGE,

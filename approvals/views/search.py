@@ -39,7 +39,7 @@ def search(request: HttpRequest, person: Actor) -> HttpResponse:
     context: dict[str, Any] = {"q": q, "back": here, "return_to": here}
     # Order 1042 must not bring up order 11042, so parts of words count only when nothing else does.
     for whole_words in (True, False) if q else ():
-        runs = lists.runs(person).filter(matching(q, whole_words=whole_words))
+        runs = lists.runs(person).filter(matching(person, q, whole_words=whole_words))
         found = paginate(runs, lists.RUN_ORDER, request.GET.get("cursor"), RUNS_PER_PAGE)
         if found.items:
             shown = _shown(person, found.items)
@@ -72,7 +72,7 @@ def _timeline(person: Actor, runs: list[ShownRun], q: str) -> list[Entry]:
             entries.append(Entry(latest, run, step))
     for event in history.notes_on(person, by_id):
         run = by_id[event.run_id] if event.run_id else runs[0]
-        note = {"by": event.actor, "text": run.hide((event.payload or {}).get("note", "Erased."))}
+        note = {"by": event.actor, "text": (event.payload or {}).get("note", "Erased.")}
         entries.append(Entry(event.at, run, note=note))
     return sorted(entries, key=lambda entry: entry.at)[::-1]
 

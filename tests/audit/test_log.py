@@ -165,8 +165,8 @@ def test_a_refund_that_undid_a_charge_counts_with_that_charges_amount(site):
     site.work()
     person = models.User.objects.get(username=site.manager.name).as_actor()
     search = log.Search(topic="effects", action="refund", over=Decimal(500))
-    (entry,) = log.entries(person, list(log.events(person, search)))
+    (entry,) = log.entries(list(log.events(person, search)))
     assert (entry.event.step.key, entry.event.step.amount) == ("undo:charge", 60000)
 
-    approved = log.entries(person, list(log.events(person, log.Search("effects", actor="olga"))))
+    approved = log.entries(list(log.events(person, log.Search("effects", actor="olga"))))
     assert [(one.event.step.key, one.is_outdated) for one in approved] == [("charge", True)] * 2

@@ -27,7 +27,7 @@ def test_approve_watch_it_finish_compensate_and_mark_done(live, shop, visit):
     page.get_by_role("link", name="Compensate").click()
     expect(page.get_by_role("dialog")).to_contain_text("Email about order 1042 stays sent")
     button(page, "Undo 2 steps").click()
-    expect(page.locator("#run-status")).to_have_text("Undone")
+    expect(page.locator("#run-status")).to_have_text("Not fully undone")
     expect(page.locator(".timeline .badge")).to_have_text(["Undone"] * 2 + ["Verified"] * 3)
     assert [len(shop.effects(kind)) for kind in ("charges", "refunds")] == [1, 1]
 

@@ -8,6 +8,7 @@ import pytest
 from django.db import connection, transaction
 
 from approvals import models
+from approvals.models.figures import DAY
 from approvals.services.overview import figures
 from approvals.services.overview.figures import figures_catch_up, figures_rebuild
 from approvals.services.runs.steps import step_decide
@@ -17,7 +18,7 @@ from tests.support.catalogs import charge, refund
 
 def tallies(*wanted):
     counts = Counter()
-    for one in models.Tally.objects.all():
+    for one in models.Tally.objects.filter(span=DAY):
         if not wanted or one.figure in wanted:
             counts[one.figure, one.name, one.outcome] += one.count
     return dict(counts)

@@ -5,6 +5,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from approvals import models
+from approvals.saga.actors import SYSTEM
 from approvals.selectors.runs import searching
 from tests.pages.stories import busy_day
 from tests.support.catalogs import charge, email, refund, ship
@@ -68,7 +69,7 @@ def test_whole_words_are_found_in_any_script_and_among_punctuation(site, support
 
 def test_whole_words_come_from_their_index(site):
     with CaptureQueriesContext(connection) as captured:
-        searching.matching("order 1042", whole_words=True)
+        searching.matching(SYSTEM, "order 1042", whole_words=True)
     with connection.cursor() as cursor:
         cursor.execute("SET LOCAL enable_seqscan = off")
         cursor.execute(f"EXPLAIN {captured[-1]['sql']}")

@@ -1,9 +1,11 @@
-"""The seven promises, checked against the provider's books and not against the saga's beliefs."""
+"""The promises, checked against the provider's books and not against the saga's beliefs."""
 
 from collections import Counter, defaultdict
 from datetime import timedelta
 
-from approvals.saga.vocabulary import IN_FLIGHT, NO_EFFECT, POSSIBLE, SETTLED, UNSENT
+from approvals.saga.knowledge import MAY_BE_DOUBLED, Basis, UndoOutcome, basis_of, statement_of
+from approvals.saga.messages import message_for
+from approvals.saga.vocabulary import IN_FLIGHT, NO_EFFECT, POSSIBLE, SETTLED, STANDING, UNSENT
 from tests.simulation.provider import ACTIONS
 from tests.simulation.world import LARGE
 
@@ -150,6 +152,39 @@ class Judge:
             is_left = (target.status, target.status_before_undo) == ("compensated", "partial")
             listed = step.remaining or step.status == "compensated"
             require(listed or not is_left or self.overruled[run.id, step.key], "No orphans", step)
+        self._inspect_what_is_said(run, step, effects)
         # What the tables' constraints would refuse.
         require((step.status in SETTLED) == (step.settled_at is not None), "Settled has time", step)
         require(not step.sending or step.status == "running", "Only running steps send", step)
+
+    def _inspect_what_is_said(self, run, step, effects):
+        """Whatever is told as the provider's word, or as certain, is in the provider's books."""
+        promise, basis = "Nothing is said that is not known", basis_of(step)
+        standing = [effect for effect in effects if effect.stands]
+        # A person who says that it happened also answers for the requests before that.
+        answered_for = (run.id, step.key) in self.vouched_for
+        if basis == Basis.PERSON:
+            about = [step, *(one for one in run.steps.values() if one.target)]
+            resolved = self.vouched_for | {key for key, times in self.overruled.items() if times}
+            require(any((run.id, one.key) in resolved for one in about), promise, step)
+            require("A person" in message_for(step, run.status), promise, step)
+        elif step.status in STANDING:
+            require(self._provider_has_had(run, step), promise, step, effects)
+        elif step.status == "compensated":
+            require(self._provider_has_had(run, run.find(f"undo:{step.key}")), promise, step)
+        elif basis != Basis.POSSIBLE:
+            require(not standing or answered_for, promise, step, effects)
+        if len(standing) > 1 and step.status in STANDING and not answered_for:
+            require(MAY_BE_DOUBLED in statement_of(step), promise, step, effects)
+        undo = run.find(f"undo:{step.key}")
+        if undo and step.status in STANDING and step.undo_outcome == UndoOutcome.FAILED:
+            undone = any(effect.stands for effect in self.provider.effects_of(run, undo))
+            require(not undone or (run.id, undo.key) in self.vouched_for, promise, step, undo)
+        if run.status == "compensated" and not run.left_behind and step.purpose == "forward":
+            require(not standing or step.status == "compensated" or answered_for, promise, step)
+
+    def _provider_has_had(self, run, step):
+        """It may have been reversed since, which nobody can know before asking."""
+        effects = self.provider.effects_of(run, step)
+        known = {one.get("id") for one in (step.identifiers, *step.earlier_identifiers)}
+        return bool(effects) or any(effect.id in known for effect in self.provider.books)

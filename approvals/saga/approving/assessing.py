@@ -5,6 +5,7 @@ from datetime import timedelta
 
 from approvals.saga.approving.facts import facts_of
 from approvals.saga.intake.likes import others_like
+from approvals.saga.knowledge import in_brief
 from approvals.saga.state import Hold, Run, Step
 from approvals.saga.terms import RuleMatch
 from approvals.saga.vocabulary import (
@@ -102,9 +103,7 @@ def _holds_from_own_run(run: Run, world: World, step: Step) -> list[Hold]:
             reason = f"The same intent was rejected in step {other.key}: {other.detail}"
             holds.append(about(other, HoldKind.AFTER_REJECTION, reason))
     for other in map(run.step, step.failed_before):
-        reason = (
-            f"The earlier step “{other.title}” {in_words(other.status)}. {other.detail}".strip()
-        )
+        reason = f"The earlier step “{other.title}” {in_brief(other)}. {other.detail}".strip()
         holds.append(about(other, HoldKind.FAILED_PREDECESSOR, reason))
     return holds
 

@@ -4,6 +4,7 @@ from datetime import datetime
 
 from approvals.saga.actors import SYSTEM, Actor
 from approvals.saga.flow import escalations
+from approvals.saga.knowledge import basis_of, undo_outcome_of
 from approvals.saga.readings import Reading, Verdict
 from approvals.saga.state import Run, Step
 from approvals.saga.terms import TRUSTED_SHARE_OF_WINDOW
@@ -63,9 +64,8 @@ def settle(
     step.verify_until = None
     if not step.unconfirmed:
         step.probes = {}
-    run.record(
-        Notice.STEP_SETTLED, step, by=by, status=status, detail=detail, identifiers=step.identifiers
-    )
+    known = {"status": status, "basis": basis_of(step), "identifiers": step.identifiers}
+    run.record(Notice.STEP_SETTLED, step, by=by, detail=detail, **known)
     closed_by_settling = [
         EscalationKind.UNKNOWN_OUTCOME,
         EscalationKind.REVERSED,
@@ -106,7 +106,7 @@ def apply_remedy(run: Run, world: World, remedy: Step) -> None:
     """An undo or a completion has succeeded: its target follows."""
     target = run.steps[remedy.target]
     if remedy.purpose == Purpose.UNDO and target.status in STANDING:
-        target.status_before_undo = target.status
+        target.status_before_undo, target.undo_outcome = target.status, undo_outcome_of(remedy)
         settle(run, world, target, StepStatus.COMPENSATED, f"Undone by step {remedy.key}.")
     elif remedy.purpose == Purpose.COMPLETE and target.status == StepStatus.PARTIAL:
         target.vouched = target.vouched or remedy.vouched

@@ -9,6 +9,7 @@ from approvals.saga.flow import budget, escalations
 from approvals.saga.flow.ending import end
 from approvals.saga.flow.failures import escalate_partials
 from approvals.saga.flow.sequencing import failure_pending
+from approvals.saga.knowledge import in_brief
 from approvals.saga.readings import Finding
 from approvals.saga.state import Run, Step
 from approvals.saga.terms import STEPS_VERIFIED
@@ -21,7 +22,6 @@ from approvals.saga.vocabulary import (
     RunStatus,
     StepStatus,
     Stop,
-    in_words,
 )
 from approvals.saga.world import World
 
@@ -129,7 +129,7 @@ def _built_in_checks(run: Run) -> list[Finding]:
         unmet = [step for step in steps if step.status != StepStatus.SUCCEEDED]
     else:
         return []
-    detail = "; ".join(f"{step.key} {in_words(step.status)}" for step in unmet[:10])
+    detail = "; ".join(f"{step.key} {in_brief(step)}" for step in unmet[:10])
     return [Finding(name, passed=not unmet, detail=detail)]
 
 

@@ -4,6 +4,7 @@ from approvals.saga.actors import SYSTEM, Ability, Actor
 from approvals.saga.calls.settling import settle
 from approvals.saga.errors import Invalid, raise_any
 from approvals.saga.flow import escalations
+from approvals.saga.knowledge import LeftBehind, undo_outcome_of
 from approvals.saga.remedies import allowed
 from approvals.saga.state import Run, Step
 from approvals.saga.transitions import move_run
@@ -62,6 +63,11 @@ def list_remaining(run: Run) -> None:
         remaining = _why_remaining(run, step)
         if remaining != step.remaining:
             step.remaining, step.remaining_cleared = remaining, False
+        if step.undoes:
+            run.steps[step.undoes].undo_outcome = undo_outcome_of(step)
+    reasons = {step.remaining for step in run.steps.having("remaining")}
+    in_doubt = reasons & {Remaining.UNKNOWN, Remaining.UNCONFIRMED}
+    run.left_behind = LeftBehind.DOUBT if in_doubt else LeftBehind.EFFECTS if reasons else ""
 
 
 def _why_remaining(run: Run, step: Step) -> str:

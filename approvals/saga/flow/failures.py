@@ -1,6 +1,7 @@
 """What follows when a step fails or only partly succeeds."""
 
 from approvals.saga.flow.escalations import escalate
+from approvals.saga.knowledge import in_brief
 from approvals.saga.remedies import rollback
 from approvals.saga.state import Run, Step
 from approvals.saga.values import canonical, sentence
@@ -13,7 +14,6 @@ from approvals.saga.vocabulary import (
     Origin,
     Purpose,
     StepStatus,
-    in_words,
 )
 from approvals.saga.world import World
 
@@ -49,7 +49,7 @@ def _apply_on_failure(run: Run, world: World, step: Step) -> bool:
     """False while it is too early to decide."""
     if run.rolling_back or run.earlier_ending or run.on_failure == OnFailure.CONTINUE:
         return True
-    why = f"“{step.title}” {in_words(step.status)}. {sentence(step.detail)}".strip()
+    why = f"“{step.title}” {in_brief(step)}. {sentence(step.detail)}".strip()
     if run.on_failure == OnFailure.ESCALATE:
         escalate(run, world, EscalationKind.STEP_FAILED, why, step)
         return True
@@ -73,9 +73,7 @@ def _escalate_undo(run: Run, world: World, undo: Step) -> None:
     declined = undo.origin == Origin.AGENT and undo.status != StepStatus.FAILED
     if declined or target.undo_skipped or target.status not in STANDING:
         return
-    why = (
-        f"“{target.title}” still stands: its undo {in_words(undo.status)}. {sentence(undo.detail)}"
-    )
+    why = f"“{target.title}” still stands: its undo {in_brief(undo)}. {sentence(undo.detail)}"
     if target.identifiers:
         why += f" Identifiers: {canonical(target.identifiers)}"
     escalate(run, world, EscalationKind.UNDO_FAILED, why.strip(), undo)

@@ -6,6 +6,7 @@ from approvals.saga.calls.settling import settle
 from approvals.saga.errors import Invalid
 from approvals.saga.flow import budget, escalations
 from approvals.saga.intake.references import filled, has_references
+from approvals.saga.knowledge import in_brief
 from approvals.saga.state import Run, Step
 from approvals.saga.steps import set_args
 from approvals.saga.vocabulary import (
@@ -21,7 +22,6 @@ from approvals.saga.vocabulary import (
     Origin,
     Purpose,
     StepStatus,
-    in_words,
 )
 from approvals.saga.world import World
 
@@ -109,7 +109,7 @@ def _has_turn(
     if needed := [unmet[key] for key in step.needs if key in unmet]:
         lost = [one for one in needed if one.status in SETTLED and one.status not in STANDING]
         if lost and (carries_on or not run.planned) and not _awaits_remedy(run, lost[0]):
-            why = f"It depends on step {lost[0].key}, which {in_words(lost[0].status)}."
+            why = f"It depends on step {lost[0].key}, which {in_brief(lost[0])}."
             settle(run, world, step, StepStatus.CANCELLED, why)
         return False
 

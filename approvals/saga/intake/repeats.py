@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from approvals.saga.intake.intents import differing, identity_of
 from approvals.saga.intake.likes import are_related, likeness_for, may_have_acted_since, steps_like
 from approvals.saga.intake.references import has_references
+from approvals.saga.knowledge import in_brief
 from approvals.saga.state import Run, Step
 from approvals.saga.terms import Terms
 from approvals.saga.values import JsonObject
-from approvals.saga.vocabulary import NO_EFFECT, POSSIBLE, Repeat, StepStatus, in_words
+from approvals.saga.vocabulary import NO_EFFECT, POSSIBLE, Repeat, StepStatus
 from approvals.saga.world import World
 
 SPENT = NO_EFFECT | {StepStatus.COMPENSATED}
@@ -84,7 +85,7 @@ def touched_since(run: Run, world: World, step: Step) -> tuple[str, ...]:
     if step.sent_at is None or not step.intent or step.status in NO_EFFECT:
         return ()
     said = [
-        f"step {other.key} ({other.action}) {in_words(other.status)}"
+        f"step {other.key} ({other.action}) {in_brief(other)}"
         for other in run.steps.values()
         if may_have_acted_since(step, other) and are_related(world, step, other)
     ]

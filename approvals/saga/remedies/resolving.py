@@ -49,7 +49,8 @@ def resolve(
     allowed.require(remedy, run, step)
     if verdict == Verdict.FAILED and (until := in_transit_until(step)) and world.now < until:
         raise Conflict(
-            f"The request may still be on its way. Try again after {until:%H:%M:%S} UTC.",
+            "The request may still be on its way. "
+            f"Try again after {until.astimezone(person.zone):%H:%M:%S %Z}.",
             code="too_early",
         )
     run.record(

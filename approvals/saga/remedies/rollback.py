@@ -4,6 +4,7 @@ from approvals.saga.actors import SYSTEM, Ability, Actor
 from approvals.saga.calls import attempts
 from approvals.saga.flow import escalations
 from approvals.saga.flow.ending import end, withdraw_unsent
+from approvals.saga.knowledge import in_brief
 from approvals.saga.remedies import counterparts, retries
 from approvals.saga.state import Run, Step
 from approvals.saga.vocabulary import (
@@ -16,7 +17,6 @@ from approvals.saga.vocabulary import (
     Remaining,
     RunStatus,
     StepStatus,
-    in_words,
 )
 from approvals.saga.world import World
 
@@ -110,7 +110,7 @@ def _account_for_earlier_undo(run: Run, world: World, step: Step) -> bool:
     """The effect stands though it has an undo. Say whether the rollback waits for that undo."""
     undo = run.step(f"{Purpose.UNDO}:{step.key}")
     if undo.status in FAILURES:
-        why = f"“{step.title}” still stands, and its undo {in_words(undo.status)}. {undo.detail}"
+        why = f"“{step.title}” still stands, and its undo {in_brief(undo)}. {undo.detail}"
         escalations.escalate(run, world, EscalationKind.UNDO_FAILED, why.strip(), undo)
         return True
     if undo.status == StepStatus.CANCELLED and undo.origin != Origin.ROLLBACK:

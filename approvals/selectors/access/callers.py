@@ -14,7 +14,8 @@ from approvals.saga.actors import Ability, Actor
 VALID_KEY = """
     SELECT key.id, last_used_at, CASE WHEN agent.name IS NULL
         THEN json_build_object(
-            'kind', 'person', 'name', username, 'email', email, 'roles', roles, 'groups', groups)
+            'kind', 'person', 'name', username, 'email', email, 'roles', roles, 'groups', groups,
+            'time_zone', time_zone)
         ELSE json_build_object(
             'kind', 'agent', 'name', agent.name, 'actions', actions, 'tasks', tasks)
     END::text

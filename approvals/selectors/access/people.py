@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
+from datetime import UTC, tzinfo
 
 from allauth.mfa.models import Authenticator
 from django.conf import settings
@@ -125,3 +126,16 @@ def key_with_id(key_id: int) -> models.ApiKey:
     if key := models.ApiKey.objects.select_related("agent", "user").filter(id=key_id).first():
         return key
     raise NotFound("There is no such key.")
+
+
+def names_like(name: str) -> list[str]:
+    """As they are spelt on the record."""
+    found = models.User.objects.filter(username__iexact=name)
+    return list(found.values_list("username", flat=True))
+
+
+def zone_of(address: str) -> tzinfo:
+    """Of the person who reads this mailbox. UTC for any other."""
+    readers = models.User.objects.filter(email__iexact=address, is_active=True).order_by("id")
+    reader = readers.first() if address else None
+    return reader.as_actor().zone if reader else UTC

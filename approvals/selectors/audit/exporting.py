@@ -8,10 +8,12 @@ from django.db.models import Max, OuterRef, QuerySet, Subquery
 
 from approvals import models
 from approvals.saga.actors import Actor
+from approvals.saga.knowledge import basis_of, statement_of
 from approvals.saga.money import decimal_text
 from approvals.saga.values import canonical
 from approvals.selectors.audit.log import Entry, Search, entries, events
-from approvals.selectors.spreadsheets import BYTE_ORDER_MARK, csv_lines
+from approvals.selectors.privacy.masked_rows import was_masked
+from approvals.selectors.spreadsheets import BYTE_ORDER_MARK, csv_lines, local_time
 from approvals.selectors.visibility import visible_to
 
 MEDIA_TYPES = {"csv": "text/csv; charset=utf-8", "jsonl": "application/jsonl; charset=utf-8"}
@@ -19,6 +21,7 @@ BATCH = 200
 COLUMNS = (
     *("event", "time", "kind", "actor", "actor_kind", "run", "run_title", "step", "step_title"),
     *("action", "amount", "currency", "step_status", "approved_by", "rules", "details", "hash"),
+    *("step_basis", "step_known", "time_local", "time_zone"),
 )
 
 
@@ -29,24 +32,28 @@ def export(person: Actor, search: Search, form: str) -> Iterator[tuple[str, int]
     if form == "csv":
         yield BYTE_ORDER_MARK + csv_lines([COLUMNS]), 0
     while batch := list(found.filter(id__gt=after)[:BATCH]):
-        shown, after = entries(person, batch), batch[-1].id
+        shown, after = entries(batch), batch[-1].id
         yield (
-            csv_lines(map(_row, shown)) if form == "csv" else _json_lines(person, shown),
+            csv_lines(_row(one, person) for one in shown)
+            if form == "csv"
+            else _json_lines(person, shown),
             len(batch),
         )
 
 
-def _row(entry: Entry) -> list[object]:
+def _row(entry: Entry, person: Actor) -> list[object]:
     event, step = entry.event, entry.event.step
     about_step: list[object] = [""] * 8
     if step:
         amount = "" if step.amount is None else Decimal(decimal_text(step.amount, step.currency))
-        about_step = [step.key, entry.step_title, step.action, amount, step.currency, step.status]
+        about_step = [step.key, step.title, step.action, amount, step.currency, step.status]
         about_step += [", ".join(entry.approvers), ", ".join(step.rules)]
     return [
         *(event.id, event.instant, event.kind, event.actor, event.actor_kind),
-        *(event.run_id or "", entry.run_title, *about_step),
-        *("erased" if entry.payload is None else canonical(entry.payload), event.hash),
+        *(event.run_id or "", event.run.title if event.run else "", *about_step),
+        *("erased" if event.payload is None else canonical(event.payload), event.hash),
+        *((basis_of(step), statement_of(step)) if step else ("", "")),
+        *(local_time(event.at, person.zone), str(person.zone)),
     ]
 
 
@@ -57,7 +64,7 @@ def _json_lines(person: Actor, shown: Sequence[Entry]) -> str:
 
 def _line(entry: Entry, previous_hash: str) -> dict[str, object]:
     event, step = entry.event, entry.event.step
-    is_masked = canonical(entry.payload) != canonical(event.payload)
+    is_masked = was_masked(event)
     return {
         "id": event.id,
         "run": str(event.run_id or ""),
@@ -67,18 +74,19 @@ def _line(entry: Entry, previous_hash: str) -> dict[str, object]:
         "kind": event.kind,
         "actor_kind": event.actor_kind,
         "actor": event.actor,
-        "payload": entry.payload,
+        "payload": event.payload,
         # With the salt, a masked value could be guessed and the guess checked.
         "salt": "" if is_masked else event.salt,
-        "content": "erased" if entry.payload is None else "masked" if is_masked else "whole",
+        "content": "erased" if event.payload is None else "masked" if is_masked else "whole",
         "content_digest": event.content_digest,
         "previous_hash": previous_hash,
         "hash": event.hash,
         "step": step
         and {
             "key": step.key,
-            "title": entry.step_title,
+            "title": step.title,
             **{name: getattr(step, name) for name in ("action", "amount", "currency", "status")},
+            "basis": basis_of(step),
             "approved_by": entry.approvers,
         },
     }

@@ -19,7 +19,7 @@ from approvals.saga.steps import step_id
 from approvals.saga.vocabulary import REJECT, HoldKind
 from approvals.selectors.catalogs import declared
 from approvals.selectors.gate.past_totals import PastTotals
-from approvals.selectors.privacy.masking import masked
+from approvals.selectors.privacy.masking import mask_of
 from approvals.selectors.runs.addresses import step_url
 from approvals.selectors.runs.states import RUN_FIELDS
 
@@ -109,10 +109,11 @@ def backtest(catalog: Catalog) -> Backtest:
         result.broken_rules.update(judgement.broken_rules)
         result.void.update([step.action] * judgement.is_void)
         if rejection and judgement.gate == "allow":
-            note = masked(rejection.note, step.sensitive, step.args, step.requested_args)
-            url = step_url(step.run_id, step.key)
+            mask = mask_of(step.run_id)
+            title, note = mask.hide([step.title, rejection.note])
+            url = step_url(step.run_id, mask.step_key(step.key))
             result.overruled.append(
-                Overruled(step.title, url, rejection.by, rejection.at, note, judgement.rules)
+                Overruled(title, url, rejection.by, rejection.at, note, judgement.rules)
             )
     return result
 

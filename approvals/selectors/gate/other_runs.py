@@ -14,7 +14,9 @@ from approvals.saga.vocabulary import SETTLED, StepStatus
 from approvals.saga.world import MAX_DUPLICATES_NAMED, Duplicate, Rival, Totals
 
 DUPLICATES = f"""
-    SELECT run_id, (SELECT title FROM approvals_run WHERE id = run_id), key, status
+    SELECT run_id, (SELECT title FROM approvals_run WHERE id = run_id), key,
+        CASE WHEN unconfirmed AND status NOT IN ('succeeded', 'partial') THEN 'unknown'
+            ELSE status END
     FROM approvals_step
     WHERE (intent = ANY(%(intents)s) OR id = ANY(%(ids)s::uuid[]))
         AND run_id <> %(run)s AND CASE

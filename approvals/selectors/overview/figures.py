@@ -1,24 +1,27 @@
 """The overview's numbers, and the items behind each. One `Slice` gives both, so they agree."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, time, timedelta
 from typing import Any, NamedTuple
 
-from django.db.models import Q, QuerySet, Sum
+from django.contrib.postgres.fields import ArrayField
+from django.db.models import DateTimeField, F, Func, IntegerField, Q, QuerySet, Sum, Value
+from django.utils import timezone
 
 from approvals import models
-from approvals.models.figures import Figure
+from approvals.models.figures import DAY, QUARTER_HOUR, Figure
 from approvals.saga.actors import Actor
 from approvals.selectors.visibility import visible_to
 
 COUNTED_ORDER = ("-at", "-id")
+FIRST_DAY, LAST_DAY = date(1970, 1, 1), date(9998, 12, 31)
 
 
 @dataclass(frozen=True)
 class Slice:
-    """Part of a figure. None matches anything. The days are in UTC, and both are included."""
+    """Part of a figure. None matches anything. The days are the reader's, and both count."""
 
     figure: str
     since: date | None = None
@@ -79,10 +82,10 @@ def totals_between(actor: Actor, since: date, until: date) -> dict[str, Totals]:
     """By figure. What is still open is counted however old it is."""
     slices = {figure: Slice(figure, since, until) for figure in Figure.values}
     slices[Figure.OPEN] = Slice(Figure.OPEN)
-    dated = Q(figure__in=Figure.values, day__range=(since, until))
+    dated = Q(figure__in={*Figure.values} - {Figure.OPEN}) & _covering(since, until)
     rows = (
         visible_to(actor)
-        .tallies.filter(dated | Q(figure=Figure.OPEN))
+        .tallies.filter(dated | Q(figure=Figure.OPEN, span=DAY))
         .values_list("figure", "name", "outcome", "currency")
         .annotate(Sum("count"), Sum("amount"))
     )
@@ -92,10 +95,19 @@ def totals_between(actor: Actor, since: date, until: date) -> dict[str, Totals]:
     return {figure: Totals(whole, sums[figure]) for figure, whole in slices.items()}
 
 
-def counts_by_day(actor: Actor, part: Slice) -> Counter[tuple[date, str]]:
-    """By day and outcome."""
-    rows = _tallies(actor, part).values_list("day", "outcome").annotate(Sum("count"))
-    return Counter({(day, outcome): count for day, outcome, count in rows})
+def counts_by_day(actor: Actor, figure: str, days: Sequence[date]) -> Counter[tuple[date, str]]:
+    """By day and outcome. The days follow one another."""
+    starts = [_start_of(day) for day in (*days, days[-1] + DAY)]
+    span = DAY if all(start.time() == time.min for start in starts) else QUARTER_HOUR
+    limits = Value(starts, ArrayField(DateTimeField()))
+    number = Func(F("start"), limits, function="width_bucket", output_field=IntegerField())
+    rows = (
+        visible_to(actor)
+        .tallies.filter(_between(span, starts[0], starts[-1]), figure=figure)
+        .values_list(number, "outcome")
+        .annotate(Sum("count"))
+    )
+    return Counter({(days[number - 1], outcome): count for number, outcome, count in rows})
 
 
 def size_of(actor: Actor, part: Slice) -> tuple[int, dict[str, int]]:
@@ -108,9 +120,9 @@ def size_of(actor: Actor, part: Slice) -> tuple[int, dict[str, int]]:
 def items_of(actor: Actor, part: Slice) -> QuerySet[models.Counted]:
     items = visible_to(actor).rows(models.Counted).filter(**part.labels)
     if part.since:
-        items = items.filter(at__gte=datetime.combine(part.since, time.min, UTC))
+        items = items.filter(at__gte=_start_of(part.since))
     if part.until:
-        items = items.filter(at__lt=datetime.combine(part.until + timedelta(days=1), time.min, UTC))
+        items = items.filter(at__lt=_start_of(part.until + DAY))
     return items.prefetch_related("run", "step", "decision")
 
 
@@ -125,5 +137,25 @@ def counted_through() -> int:
 
 
 def _tallies(actor: Actor, part: Slice) -> QuerySet[models.Tally]:
-    days = (part.since or date.min, part.until or date.max)
-    return visible_to(actor).tallies.filter(day__range=days, **part.labels)
+    days = _covering(part.since or FIRST_DAY, part.until or LAST_DAY)
+    return visible_to(actor).tallies.filter(days, **part.labels)
+
+
+def _covering(since: date, until: date) -> Q:
+    """The whole UTC days within the reader's days, and quarters of an hour at either end."""
+    start, end = _start_of(since), _start_of(until + DAY)
+    first = datetime.combine((start + DAY - timedelta.resolution).date(), time.min, UTC)
+    last = datetime.combine(end.date(), time.min, UTC)
+    if first >= last:
+        return _between(QUARTER_HOUR, start, end)
+    ends = _between(QUARTER_HOUR, start, first) | _between(QUARTER_HOUR, last, end)
+    return _between(DAY, first, last) | ends
+
+
+def _between(span: timedelta, start: datetime, end: datetime) -> Q:
+    return Q(span=span, start__gte=start, start__lt=end)
+
+
+def _start_of(day: date) -> datetime:
+    """Of the reader's day, in UTC."""
+    return datetime.combine(day, time.min, timezone.get_current_timezone()).astimezone(UTC)

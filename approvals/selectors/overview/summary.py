@@ -5,15 +5,25 @@ from approvals.saga.actors import Ability, Actor
 from approvals.saga.values import JsonObject
 from approvals.selectors.visibility import visible_to
 
+# The money that hangs on the step `own`. A refund that names only its charge has that one's,
+# except in the queue, whose totals are of the amounts that it shows.
+AT_STAKE = """
+    SELECT own.amount AS stake, own.currency AS stake_currency WHERE own.amount IS NOT NULL
+    UNION ALL
+    SELECT amount, currency FROM approvals_step
+    WHERE own.amount IS NULL AND own.purpose = 'undo' AND own.status <> 'needs_approval'
+        AND run_id = own.run_id AND key = own.target
+"""
 # One prepared statement, since programs poll it. Its time grows with the number of runs.
 SUMMARY = """
 WITH waiting AS (
     SELECT currency, count(*), sum(amount)
     FROM approvals_step WHERE status = 'needs_approval' AND {of_run} GROUP BY currency
 ), remaining AS (
-    SELECT currency, count(*), sum(amount) FILTER (WHERE status = 'unknown')
-    FROM approvals_step WHERE remaining <> '' AND NOT remaining_cleared AND {of_run}
-    GROUP BY currency
+    SELECT stake_currency AS currency, count(*), sum(stake) FILTER (WHERE status = 'unknown')
+    FROM approvals_step AS own LEFT JOIN LATERAL ({at_stake}) AS at_stake ON TRUE
+    WHERE remaining <> '' AND NOT remaining_cleared AND {of_run}
+    GROUP BY stake_currency
 ), runs AS (
     SELECT status, count(*) FROM approvals_run WHERE {run} GROUP BY status
 )
@@ -38,6 +48,8 @@ SELECT json_build_object(
 def summary(person: Actor) -> JsonObject:
     person.require(Ability.READ)
     visible = visible_to(person)
-    statement = SUMMARY.format(run=visible.sql("id"), of_run=visible.sql("run_id"))
+    statement = SUMMARY.format(
+        run=visible.sql("id"), of_run=visible.sql("run_id"), at_stake=AT_STAKE
+    )
     counts: JsonObject = query(statement)[0][0]
     return counts

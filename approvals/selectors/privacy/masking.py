@@ -1,101 +1,154 @@
-"""Arguments that the catalog marks as sensitive."""
+"""Hiding the values of sensitive arguments, wherever in their run they turn up.
 
+Runs are masked as they are loaded, and rows as `visible_to` fetches them, so no page does it.
+"""
+
+import json
+import re
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Mapping
-from dataclasses import replace
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import is_dataclass, replace
+from typing import Any, TypeVar
+from urllib.parse import quote, quote_plus
 from uuid import UUID
+
+from django.db.models import Q, Subquery
 
 from approvals import models
 from approvals.catalog.actions import HIDDEN
-from approvals.saga.actors import Ability, Actor
-from approvals.saga.readings import Finding
-from approvals.saga.state import Step
-from approvals.saga.values import Json, JsonObject, leaves
-from approvals.selectors.visibility import visible_to
+from approvals.models.personal import Kind, columns_of
+from approvals.saga.actors import SYSTEM, Ability, Actor
+from approvals.saga.state import MASKED, Escalation, Hold, Run, Step
+from approvals.saga.step_index import Steps
+from approvals.saga.steps import step_id
+from approvals.saga.values import Json
 
-Hide = Callable[[Json], Json]
+State = TypeVar("State", Step, Escalation)
 
-# Shorter values, such as a flag, would blot out unrelated text.
-MIN_MASKED_CHARS = 4
-MAY_QUOTE_ARGUMENTS = (
-    *("args", "requested_args", "reason", "recipients", "lock", "detail", "observation"),
-    *("identifiers", "result", "done", "not_done", "problems"),
+# The columns in which agents, people and providers write. States have the same names.
+WRITTEN = frozenset(
+    name
+    for names in columns_of(Kind.CONTENT, Kind.REMARK, Kind.STEP_KEY, Kind.MESSAGE).values()
+    for name in names
+    if name != "actor"
 )
+# Of the values inside a column, such as a hold, all is masked but these.
+OUR_OWN = frozenset({"kind", "rule", "run_id", "step", "group", "hand_over_group"})
+# Pages link to steps by their keys, so these get a stand-in that still leads to the step.
+STEP_KEYS = frozenset({"target", "replaces", "step_key"})
+# How a duplicate's hold and a lock name another run, whose own values may be in its title.
+OTHER_RUNS_TITLE = re.compile(r"(?<=in another run, “).+(?=”)|(?<=The run “).+(?=” holds)", re.S)
+
+
+class Mask:
+    """The sensitive names and values of one run."""
+
+    def __init__(self, run_id: UUID, names: Collection[str], values: Iterable[str]) -> None:
+        self._run_id, self._names = run_id, names
+        spellings = {spelling for value in values for spelling in _spellings(value)}
+        self._secrets = [(one.lower(), one) for one in sorted(spellings, key=len, reverse=True)]
+
+    def hide(self, value: Json) -> Json:
+        """Without the sensitive arguments: by name, and wherever their text turns up."""
+        if isinstance(value, str):
+            return self._text(value)
+        if isinstance(value, Mapping):
+            return {
+                self._text(name): HIDDEN if name in self._names else self.hide(item)
+                for name, item in value.items()
+            }
+        if isinstance(value, list | tuple):
+            return type(value)(map(self.hide, value))
+        if is_dataclass(value):
+            return self._part(value)
+        if type(value) in (int, float) and self._text(str(value)) == HIDDEN:
+            return HIDDEN
+        return value
+
+    def state(self, state: State) -> State:
+        return replace(state, **self.changes(vars(state), is_step=isinstance(state, Step)))
+
+    def run(self, run: Run) -> Run:
+        steps = Steps(Step)
+        for step in map(self.state, run.steps.values()):
+            if step.target and (step.target.startswith(MASKED) or step.key.startswith(MASKED)):
+                # An undo or a completion is found by the key of its target.
+                step = replace(step, aliases=(*step.aliases, f"{step.purpose}:{step.target}"))
+            steps[step.key] = step
+        escalations = list(map(self.state, run.escalations))
+        return replace(run, **self.changes(vars(run)), steps=steps, escalations=escalations)
+
+    def changes(self, fields: Mapping[str, Any], *, is_step: bool = False) -> dict[str, Any]:
+        """The fields that masking alters."""
+        masked = {
+            name: self.step_key(value)
+            if name in STEP_KEYS or (is_step and name == "key")
+            else self.hide(value)
+            for name, value in fields.items()
+            if value and name in WRITTEN
+        }
+        return {name: value for name, value in masked.items() if value != fields[name]}
+
+    def step_key(self, key: str) -> str:
+        return key if self._text(key) == key else _stand_in(self._run_id, key)
+
+    def _part(self, part: Any) -> Any:
+        fields = {name: value for name, value in vars(part).items() if name not in OUR_OWN}
+        if isinstance(part, Hold) and part.step:
+            # Only its own run knows what the key of another run's step may hold.
+            is_own = part.run_id == str(self._run_id)
+            key = self.step_key(part.step) if is_own else _stand_in(UUID(part.run_id), part.step)
+            part = replace(part, step=key)
+        return replace(part, **{name: self.hide(value) for name, value in fields.items()})
+
+    def _text(self, text: str) -> str:
+        if "“" in text:
+            text = OTHER_RUNS_TITLE.sub(HIDDEN, text)
+        lowered = text.lower()
+        found = [re.escape(secret) for sought, secret in self._secrets if sought in lowered]
+        return re.sub("|".join(found), HIDDEN, text, flags=re.IGNORECASE) if found else text
+
+
+class _NoMask(Mask):
+    def _text(self, text: str) -> str:
+        return text
 
 
 def sees_sensitive(actor: Actor) -> bool:
-    return actor.is_agent or actor.can(Ability.REMEDY)
+    return actor.is_agent or actor == SYSTEM or actor.can(Ability.REMEDY)
 
 
-def step_as_seen_by(actor: Actor, step: Step) -> Step:
-    return step if sees_sensitive(actor) else masked_step(step)
+def masks_of(run_ids: Collection[UUID]) -> dict[UUID, Mask]:
+    """One query. There are none while no run at all has had a sensitive argument."""
+    stored = models.SensitiveValue.objects
+    any_one = Q(id=Subquery(stored.order_by("id").values("id")[:1]))
+    rows = stored.filter(Q(run__in=run_ids) | any_one).values_list("run", "name", "text")
+    names: dict[UUID, set[str]] = defaultdict(set)
+    values: dict[UUID, set[str]] = defaultdict(set)
+    for run_id, name, text in rows if run_ids else ():
+        names[run_id].add(name)
+        values[run_id] |= {text} - {""}
+    return {one: Mask(one, names[one], values[one]) for one in run_ids} if names else {}
 
 
-def hider(actor: Actor, steps: Iterable[Step | models.Step]) -> Hide:
-    """For anything in a run, since an agent may quote any step's arguments anywhere in it."""
-    secretive = [] if sees_sensitive(actor) else [step for step in steps if step.sensitive]
-    names = {name for step in secretive for name in step.sensitive}
-    sources = [args for step in secretive for args in (step.args, step.requested_args)]
-    return lambda value: masked(value, names, *sources)
+def mask_of(run_id: UUID) -> Mask:
+    return masks_of([run_id]).get(run_id) or _NoMask(run_id, (), ())
 
 
-def hiders(actor: Actor, run_ids: Iterable[UUID | None]) -> Mapping[UUID | None, Hide]:
-    """The `hider` of each of these runs, for one query."""
-    steps: dict[UUID | None, list[models.Step]] = defaultdict(list)
-    wanted = set(run_ids)
-    if not sees_sensitive(actor):
-        rows = visible_to(actor).steps.filter(run__in=wanted - {None}).exclude(sensitive=[])
-        for step in rows.only("run", "sensitive", "args", "requested_args"):
-            steps[step.run_id].append(step)
-    return {run_id: hider(actor, steps[run_id]) for run_id in wanted}
+def masks_for(actor: Actor, run_ids: Collection[UUID]) -> dict[UUID, Mask]:
+    return {} if sees_sensitive(actor) else masks_of(run_ids)
 
 
-def masked_step(step: Step) -> Step:
-    if not step.sensitive:
-        return step
-
-    def hide(value: Json) -> Json:
-        return masked(value, step.sensitive, step.args, step.requested_args)
-
-    def hide_in(finding: Finding) -> Finding:
-        return replace(finding, saw=hide(finding.saw), detail=hide(finding.detail))
-
-    return replace(
-        step,
-        **{name: hide(getattr(step, name)) for name in MAY_QUOTE_ARGUMENTS},
-        context=tuple(map(hide_in, step.context)),
-        preview=step.preview and hide_in(step.preview),
-        precondition=step.precondition and hide_in(step.precondition),
-    )
+def runs_as_seen_by(actor: Actor, runs: Collection[Run]) -> list[Run]:
+    masks = masks_for(actor, [run.id for run in runs])
+    return [masks[run.id].run(run) if masks else run for run in runs]
 
 
-def masked(value: Json, sensitive: Collection[str], *sources: JsonObject) -> Json:
-    """The value without the sensitive arguments: by name, and wherever their text turns up.
-
-    `sources` are the arguments whose values are looked for.
-    """
-    if not sensitive:
-        return value
-    secrets = {
-        str(leaf)
-        for args in sources
-        for name in sensitive
-        for _, leaf in leaves(args.get(name))
-        if leaf is not None and len(str(leaf)) >= MIN_MASKED_CHARS
-    }
-    return _masked(value, sensitive, sorted(secrets, key=len, reverse=True))
+def _stand_in(run_id: UUID, key: str) -> str:
+    return f"{MASKED}{step_id(run_id, key).hex}"
 
 
-def _masked(value: Json, names: Collection[str], secrets: list[str]) -> Json:
-    if isinstance(value, Mapping):
-        return {
-            name: HIDDEN if name in names else _masked(item, names, secrets)
-            for name, item in value.items()
-        }
-    if isinstance(value, list | tuple):
-        return [_masked(item, names, secrets) for item in value]
-    if not isinstance(value, str):
-        return HIDDEN if str(value) in secrets else value
-    for secret in secrets:
-        value = value.replace(secret, HIDDEN)
-    return value
+def _spellings(value: str) -> set[str]:
+    """As it is, and as it is put into a title, into JSON and into an address."""
+    in_json = json.dumps(value, ensure_ascii=False)[1:-1]
+    return {value, " ".join(value.split()), in_json, quote(value, safe=""), quote_plus(value)}

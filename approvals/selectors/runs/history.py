@@ -10,6 +10,7 @@ from django.utils import timezone
 from approvals import models
 from approvals.models.figures import Figure
 from approvals.saga.actors import Actor
+from approvals.saga.knowledge import KNOWN_FIELDS
 from approvals.saga.state import Step
 from approvals.selectors.visibility import visible_to
 
@@ -18,7 +19,8 @@ MAX_SIMILAR = 5
 LATEST_READ = 60
 # Each source is cut short before it is filtered, or a rare action would read the whole month.
 SIMILAR = f"""
-    SELECT id, run_id, key, title, amount, currency, status, vouched, purpose, updated_at
+    SELECT id, run_id, key, title, amount, currency, purpose, updated_at,
+        {", ".join(KNOWN_FIELDS)}
     FROM approvals_step
     WHERE action = %(action)s AND run_id <> %(run)s AND {{visible}} AND id IN (
         (SELECT id FROM approvals_step WHERE agent_id = %(agent)s AND sent_at > %(since)s
@@ -51,9 +53,9 @@ def decisions_by_step(actor: Actor, run_id: UUID) -> dict[UUID, list[models.Deci
     return found
 
 
-def events_of_kinds(actor: Actor, run_id: UUID, *kinds: str) -> list[models.Event]:
-    events = visible_to(actor).rows(models.Event)
-    return list(events.filter(run=run_id, kind__in=kinds).order_by("sequence"))
+def acts_of_people(actor: Actor, run_id: UUID, *kinds: str) -> list[models.Event]:
+    events = visible_to(actor).rows(models.Event).filter(run=run_id, actor_kind="person")
+    return list(events.filter(kind__in=kinds).order_by("sequence"))
 
 
 def notes_on(actor: Actor, run_ids: Iterable[UUID]) -> list[models.Event]:
@@ -65,4 +67,4 @@ def similar_steps(actor: Actor, run_id: UUID, step: Step) -> list[models.Step]:
     """The latest of this action in other runs: sent for this agent, or rejected by a person."""
     values = {"run": run_id, "agent": step.agent_id, "action": step.action}
     values["since"], visible = timezone.now() - SIMILAR_WITHIN, visible_to(actor)
-    return list(visible.steps.raw(SIMILAR.format(visible=visible.sql("run_id")), values))
+    return visible.fetched(visible.steps.raw(SIMILAR.format(visible=visible.sql("run_id")), values))

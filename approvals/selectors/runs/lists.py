@@ -67,12 +67,12 @@ def runs(
             status=status,
             agent=agent,
             task=task,
-            key=key,
             created_at__gte=since,
             created_at__lt=until,
         )
     )
-    return found.filter(matching(q)) if q.strip() else found
+    found = found.filter(visible_to(person).with_key(key)) if key else found
+    return found.filter(matching(person, q)) if q.strip() else found
 
 
 def events(
@@ -89,7 +89,7 @@ def events(
     wanted = _given(
         run=run_id,
         kind=kind,
-        actor=actor,
+        actor__iexact=actor,
         step__action=action,
         step__amount__gte=min_amount,
         at__gte=since,

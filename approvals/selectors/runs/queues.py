@@ -12,14 +12,15 @@ from django.db.models.lookups import GreaterThanOrEqual, LessThanOrEqual
 from approvals import models
 from approvals.models.steps import MAJOR_UNITS
 from approvals.saga.actors import Actor
+from approvals.saga.knowledge import KNOWN_FIELDS
 from approvals.saga.vocabulary import Purpose, StepStatus
 from approvals.selectors.visibility import visible_to
 
 # What a row of the queue shows. Reading a step's other columns takes longer than showing it.
 ROW_FIELDS = (
     *("key", "agent", "title", "amount", "currency", "recipients", "irreversible", "purpose"),
-    *("status", "revision", "holds", "votes", "edited", "requested_at", "expires_at"),
-    *("key_first_used_at", "vouched", "sensitive", "args", "requested_args"),
+    *("revision", "holds", "votes", "edited", "requested_at", "expires_at"),
+    *("key_first_used_at", *KNOWN_FIELDS),
     *("run__title", "run__requested_by"),
 )
 

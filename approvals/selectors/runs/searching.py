@@ -8,6 +8,8 @@ from django.db.models import F, Func, Max, OuterRef, Q, QuerySet, Subquery, Text
 
 from approvals import models
 from approvals.models.search import words_of
+from approvals.saga.actors import Actor
+from approvals.selectors.visibility import visible_to
 
 LATEST_TERMS = 2000
 COMMON_AMONG_THE_LATEST = 40
@@ -25,13 +27,13 @@ def wanted_text(q: str) -> str:
     return text.strip("#.,;:()<>\"' ") or text
 
 
-def matching(q: str, *, whole_words: bool = False) -> Q:
+def matching(actor: Actor, q: str, *, whole_words: bool = False) -> Q:
     """A filter for runs that are then read newest first, a page at a time.
 
     The matches of a rare word come from the index. For a common word it is quicker to go through
     the runs until the page is full.
     """
-    text, terms = wanted_text(q), models.SearchTerm.objects.all()
+    text, terms = wanted_text(q), visible_to(actor).terms
     with suppress(ValueError):
         # A run's id, or a step's idempotency key.
         by_id = models.Step.objects.filter(id=UUID(text)).values_list("run", flat=True)

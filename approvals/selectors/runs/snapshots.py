@@ -15,6 +15,7 @@ from approvals.saga.actors import Actor
 from approvals.saga.state import Escalation, Run, Step
 from approvals.saga.step_index import Steps, StoredSteps
 from approvals.selectors.catalogs import CURRENT_VERSION
+from approvals.selectors.privacy.masking import runs_as_seen_by
 from approvals.selectors.visibility import visible_to
 
 # Shorter runs load as quickly as they are found here.
@@ -136,7 +137,8 @@ def whole_runs(actor: Actor, run_ids: Iterable[UUID]) -> dict[UUID, Run]:
         run.escalations = escalations
         run.steps.update((step.key, step) for step in steps)
         runs[run.id] = run
-    return {run_id: run for run_id, run in runs.items() if visible.includes(run)}
+    seen = runs_as_seen_by(actor, [run for run in runs.values() if visible.includes(run)])
+    return {run.id: run for run in seen}
 
 
 def _fetch(run_id: UUID, memory: _Memory, statement: str) -> Loaded | None:

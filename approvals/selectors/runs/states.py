@@ -7,6 +7,7 @@ from approvals import models
 from approvals.saga.actors import Actor
 from approvals.saga.errors import NotFound
 from approvals.saga.state import Escalation, Run, Step
+from approvals.selectors.privacy.masking import runs_as_seen_by
 from approvals.selectors.runs.snapshots import READ, Loaded, snapshot
 from approvals.selectors.visibility import visible_to
 
@@ -27,7 +28,7 @@ def load_run(run_id: UUID | str, actor: Actor, statement: str = READ) -> Loaded:
 def read_run(run_id: UUID | str, actor: Actor) -> tuple[Run, int]:
     """The run as of one commit, and its version. It waits for no lock."""
     loaded = load_run(run_id, actor)
-    return loaded.run, loaded.bookkeeping.version
+    return runs_as_seen_by(actor, [loaded.run])[0], loaded.bookkeeping.version
 
 
 def existing_run_id(actor: Actor, text: UUID | str) -> UUID:

@@ -16,6 +16,7 @@ from approvals.notifications.delivering import HABITS, Message
 from approvals.notifications.outcomes import Outcome, Result
 from approvals.notifications.payload import OWN_MAIL_SERVER, TEST
 from approvals.saga.terms import LEASE_MARGIN
+from approvals.selectors.access.people import zone_of
 from approvals.selectors.catalogs import catalog_at, current_version
 from approvals.selectors.notifying.deliveries import is_outdated
 
@@ -158,7 +159,8 @@ def _lease(
         state.resting_until = until
         state.save()
     payloads = [row.payload for row in rows]
-    message = Message(f"msg_{first.message_id.hex}", first.recipient, payloads, settings.BASE_URL)
+    message_id, zone = f"msg_{first.message_id.hex}", zone_of(first.recipient)
+    message = Message(message_id, first.recipient, payloads, settings.BASE_URL, zone)
     return Parcel(channel, message, rows, tries, until, version)
 
 

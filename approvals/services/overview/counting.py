@@ -6,7 +6,8 @@ from uuid import UUID
 
 from django.db import connection
 
-from approvals.models.figures import CHAIN_LINK, SAMPLE, WAIT_LIMITS
+from approvals.models.figures import CHAIN_LINK, DAY, PENDING, QUARTER_HOUR, SAMPLE, WAIT_LIMITS
+from approvals.selectors.overview.summary import AT_STAKE
 
 MAX_CHAIN_LINKS = 4
 COLUMNS = "figure, name, outcome, currency, amount, at, run_id, step_id, decision_id"
@@ -19,12 +20,16 @@ WITH run AS (
     FROM approvals_run WHERE id = ANY(%(runs)s)
 ), step AS (
     SELECT id, run_id, position, action, status, purpose, remaining, accepted, contradiction,
-        coalesce(sent_at, settled_at, created_at) AS at,
-        -- An undo or a completion is about the money of its target, which is counted there.
+        undo_outcome, coalesce(sent_at, settled_at, created_at) AS at,
+        unconfirmed AND status NOT IN ('succeeded', 'partial', 'compensated')
+            AND NOT remaining_cleared AS is_said_not_done,
+        -- Once settled, an undo or a completion is counted with the money of its target.
         CASE WHEN purpose = 'forward' OR settled_at IS NULL THEN currency ELSE '' END AS currency,
         CASE WHEN purpose = 'forward' OR settled_at IS NULL THEN coalesce(amount, 0) ELSE 0 END
-            AS amount
-    FROM approvals_step WHERE run_id = ANY(%(runs)s)
+            AS amount,
+        coalesce(stake_currency, '') AS stake_currency, coalesce(stake, 0) AS stake
+    FROM approvals_step AS own LEFT JOIN LATERAL ({AT_STAKE}) AS at_stake ON TRUE
+    WHERE run_id = ANY(%(runs)s)
 ), decision AS (
     SELECT id, run_id, step_id, "by", decision, rules, requested_at, at
     FROM approvals_decision WHERE run_id = ANY(%(runs)s)
@@ -53,15 +58,22 @@ WITH run AS (
     UNION ALL
     SELECT 'settled', action, status, currency, amount, at, run_id, id, NULL
     FROM step WHERE status IN ('succeeded', 'partial', 'compensated', 'failed')
+        AND NOT is_said_not_done
     UNION ALL
-    SELECT 'open', action, status, currency, amount, at, run_id, id, NULL
-    FROM step WHERE status IN ('needs_approval', 'unknown')
+    SELECT 'open', action, CASE
+            WHEN status IN ('running', 'accepted') THEN '{PENDING}'
+            WHEN status IN ('needs_approval', 'ready', 'unknown') THEN status
+            ELSE 'unconfirmed'
+        END, stake_currency, stake, at, run_id, id, NULL
+    FROM step
+    WHERE status IN ('needs_approval', 'ready', 'running', 'accepted', 'unknown')
+        OR is_said_not_done
     UNION ALL
     SELECT 'let_down', action, '', currency, amount, at, run_id, id, NULL
     FROM step WHERE accepted AND (status = 'failed' OR contradiction = 'failed')
     UNION ALL
     SELECT 'left', action, remaining, currency, amount, at, run_id, id, NULL
-    FROM step WHERE remaining IN ('irreversible', 'not_undone')
+    FROM step WHERE remaining IN ('irreversible', 'not_undone') AND undo_outcome <> 'unknown'
     UNION ALL
     SELECT 'reviewer', "by", decision, '', 0, at, run_id, step_id, id FROM decision
     UNION ALL
@@ -86,11 +98,13 @@ WITH run AS (
 ), added AS (
     INSERT INTO approvals_counted ({COLUMNS}) SELECT {COLUMNS} FROM compared WHERE id IS NULL
 )
-INSERT INTO approvals_tally AS tally (figure, day, name, outcome, currency, count, amount)
-SELECT figure, (at AT TIME ZONE 'UTC')::date, name, outcome, currency, sum(sign), sum(sign * amount)
-FROM compared, LATERAL (SELECT CASE WHEN id IS NULL THEN 1 ELSE -1 END AS sign) AS change
-GROUP BY 1, 2, 3, 4, 5
-ON CONFLICT (figure, day, name, outcome, currency) DO UPDATE
+INSERT INTO approvals_tally AS tally (figure, span, start, name, outcome, currency, count, amount)
+SELECT figure, span, date_bin(span, at, 'epoch'), name, outcome, currency,
+    sum(sign), sum(sign * amount)
+FROM compared, unnest(%(spans)s::interval[]) AS span,
+    LATERAL (SELECT CASE WHEN id IS NULL THEN 1 ELSE -1 END AS sign) AS change
+GROUP BY 1, 2, 3, 4, 5, 6
+ON CONFLICT (figure, span, start, name, outcome, currency) DO UPDATE
 SET count = tally.count + excluded.count, amount = tally.amount + excluded.amount
 RETURNING id, count
 """
@@ -102,6 +116,7 @@ def recount(run_ids: Collection[UUID]) -> None:
         "runs": list(run_ids),
         "sample": SAMPLE,
         "link": CHAIN_LINK,
+        "spans": [DAY, QUARTER_HOUR],
         "waits": list(WAIT_LIMITS),
     }
     with connection.cursor() as cursor:

@@ -1,7 +1,6 @@
 """The approval queue, and the updates that it and a step's page poll for."""
 
 from datetime import UTC, datetime
-from functools import partial
 from typing import Any
 from uuid import UUID
 
@@ -33,7 +32,7 @@ ROWS_PER_PAGE = 25
 def queue(request: HttpRequest, person: Actor) -> HttpResponseBase:
     filters, order = QueueFilters(request.GET, person).with_choices(), lists.APPROVAL_ORDER
     if wants_csv(request):
-        return csv_of(request, "approvals", filters.steps(), order, partial(step_cells, person))
+        return csv_of(request, "approvals", filters.steps(), order, step_cells)
     steps = filters.steps()
     with reading_in_index_order():
         total, totals = capped_with_money(steps, order)

@@ -1,10 +1,8 @@
 """What every signed-in page shares."""
 
 from collections.abc import Callable
-from datetime import UTC, tzinfo
 from functools import wraps
 from typing import Any
-from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
@@ -36,7 +34,7 @@ def page(view: View) -> View:
             return HttpResponse(status=401) if by_script else ask_to_sign_in(request)
         if isinstance(request.user, models.User) and must_enrol(request.user):
             return HttpResponse(status=401) if by_script else redirect("enrol")
-        with timezone.override(_zone_named(getattr(request.user, "time_zone", ""))):
+        with timezone.override(person.zone):
             try:
                 person.require(Ability.READ)
                 return view(request, person, **parts)
@@ -60,10 +58,3 @@ def way_back(request: HttpRequest, otherwise: str, name: str = "back") -> str:
     back = request.POST.get(name) or request.GET.get(name, "")
     ours = back.startswith("/") and url_has_allowed_host_and_scheme(back, allowed_hosts=None)
     return back if ours and back.isprintable() else otherwise
-
-
-def _zone_named(name: str) -> tzinfo:
-    try:
-        return ZoneInfo(name) if name else UTC
-    except (ZoneInfoNotFoundError, ValueError, OSError):
-        return UTC

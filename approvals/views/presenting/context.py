@@ -9,29 +9,22 @@ from django.urls import reverse
 from approvals import models
 from approvals.saga.actors import Actor
 from approvals.saga.state import Run
-from approvals.saga.values import Json
-from approvals.selectors.privacy.masking import masked, sees_sensitive
+from approvals.saga.vocabulary import Notice
 from approvals.selectors.runs import history
 
 
 class RunContext:
-    """A run with sensitive values masked for whoever may not see them.
-
-    Each kind of history costs one query, when a template first asks for it.
-    """
+    """Each kind of history costs one query, when a template first asks for it."""
 
     def __init__(self, run: Run, person: Actor) -> None:
         self.state, self.person = run, person
         self.url = reverse("run", args=[run.id])
-        self._secretive = (
-            [] if sees_sensitive(person) else [s for s in run.steps.values() if s.sensitive]
-        )
 
-    def hide(self, value: Json) -> Json:
-        """For anything outside a step's own fields that may quote its arguments."""
-        for step in self._secretive:
-            value = masked(value, step.sensitive, step.args, step.requested_args)
-        return value
+    @cached_property
+    def acts(self) -> list[models.Event]:
+        """People's notes, their endings of the run, and the steps that they added."""
+        kinds = ("run.note_added", Notice.RUN_ENDED, "step.added")
+        return history.acts_of_people(self.person, self.state.id, *kinds)
 
     @cached_property
     def attempts(self) -> Mapping[UUID, list[models.Attempt]]:

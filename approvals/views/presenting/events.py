@@ -4,9 +4,13 @@ from collections import defaultdict
 from dataclasses import dataclass
 from datetime import datetime
 
+from django.db.models import Q
+
 from approvals import models
 from approvals.saga.values import Json, JsonObject
-from approvals.templatetags.statuses import ESCALATIONS, RUNS, STEPS
+from approvals.saga.vocabulary import Notice, Purpose, RunStatus
+from approvals.selectors.audit.log import basis_in
+from approvals.templatetags.statuses import ESCALATIONS, RUNS, STEPS, status_look
 from approvals.templatetags.text import words
 from approvals.views.presenting.runs import ShownRun
 from approvals.views.presenting.steps import ATTEMPT_WORDS, ShownStep
@@ -22,12 +26,12 @@ SENTENCES = {
     "run.restored": "The database was restored from a backup while the run was going on",
     "record.erased": "Personal data was erased",
     "step.doubted": "It may have been sent after the backup",
-    "run.reopened": "The run was reopened",
+    "run.reopened": "{by} reopened the run",
     "run.rollback_started": "{by} began to undo the run",
     "run.ended": "The run ended: {status}",
     "step.added": "{by} added a step",
     "step.replayed": "{by} asked again and got the same step back",
-    "step.taken_over": "Took over the undo that the agent had asked for",
+    "step.taken_over": "{by} took over the undo that the agent had asked for",
     "run.checks_outdated": "A step was undone, so the checks are run again",
     "step.adopted": "An existing step was taken as the {purpose}",
     "step.recalled": "Taken back to wait for its turn",
@@ -67,7 +71,25 @@ SENTENCES = {
     "user.password_set": "{by} set the password of {user}",
     "user.link_issued": "{by} made a sign-in link for {user}",
     "key.rotated": "{by} rotated the key of {agent}",
-    "key.issued": "{by} issued a key to {agent}{user}",
+    "key.issued": "{by} issued key {key} to {agent}{user}",
+    "key.revoked": "{by} revoked key {key} of {agent}{user}",
+    "agent.changed": "{by} changed the limits of the agent {agent}",
+    "agent.deactivated": "{by} deactivated the agent {agent}",
+    "agent.reactivated": "{by} reactivated the agent {agent}",
+    "user.changed": "{by} changed the access of {user}",
+    "user.changed_own_access": "{by} changed their own access",
+    "user.deactivated": "{by} deactivated {user}",
+    "user.reactivated": "{by} reactivated {user}",
+    "user.factors_reset": "{by} reset the second factors of {user}",
+    "user.connected": "{user} was connected to single sign-on",
+    "user.disconnected": "{by} disconnected {user} from single sign-on",
+    "user.sessions_ended": "{by} ended the other sessions of {user}",
+    "factor.added": "{user} added a second factor: {factor}",
+    "factor.removed": "{user} removed a second factor: {factor}",
+    "sign_in.succeeded": "{user} signed in",
+    "sign_in.refused": "Single sign-on was refused to {user}",
+    "channel.tested": "{by} tested the channel {channel}",
+    "channel.resent": "{by} had the channel {channel} send again",
     "catalog.applied": "{by} applied version {version} of the catalog",
     "action.declared": "{by} declared the action {action}",
     "guard.paused": "{by} paused {subject}",
@@ -83,6 +105,11 @@ ROUTINE = (
     *("step.precondition_checked", "step.callback_received", "approval.preview_requested"),
     *("attempt.started", "attempt.ended"),
 )
+ADDED_REMEDY = Q(kind="step.added") & ~Q(step__target="")
+PURPOSES: dict[str, str] = {
+    Purpose.UNDO: "{by} asked for an undo",
+    Purpose.COMPLETE: "{by} asked for the rest",
+}
 QUOTED = ("note", "answer", "reason", "detail")
 
 
@@ -97,25 +124,40 @@ class Line:
 
 
 def line_for(event: models.Event, run: ShownRun) -> Line:
-    step = run.by_key.get(event.step.key) if event.step else None
-    return line_from(event, run.hide(event.payload), step)
+    return line_from(event, run.by_key.get(event.step.key) if event.step else None)
 
 
-def line_from(event: models.Event, payload: Json, step: ShownStep | None = None) -> Line:
-    """`payload` is the event's, masked for whoever reads it."""
-    if payload is None:
+def line_from(event: models.Event, step: ShownStep | None = None) -> Line:
+    if (payload := event.payload) is None:
         return Line(event.at, f"{_named(event.kind)} (details erased)", step, "", {}, event)
-    statuses = RUNS if event.kind.startswith("run.") else STEPS
     said: dict[str, Json] = defaultdict(str, payload, by=event.actor)
-    for name, looks in (("status", statuses), ("kind", ESCALATIONS)):
-        if look := looks.get(str(said[name])):
-            said[name] = look.word
+    said["status"] = _status_in_words(event, str(said["status"]))
+    if look := ESCALATIONS.get(str(said["kind"])):
+        said["kind"] = look.word
     for name in ("verdict", "outcome"):
         said[name] = ATTEMPT_WORDS.get(str(said[name]), str(said[name])).lower()
-    sentence = SENTENCES.get(event.kind, _named(event.kind)).format_map(said)
     quote = next((payload[name] for name in QUOTED if payload.get(name)), "")
     facts = {name: value for name, value in payload.items() if value not in (None, "", [], {})}
-    return Line(event.at, sentence, step, quote, facts, event)
+    return Line(event.at, _sentence(event, said).format_map(said), step, quote, facts, event)
+
+
+def _sentence(event: models.Event, said: JsonObject) -> str:
+    if event.kind == "step.added" and event.step and event.step.purpose in PURPOSES:
+        return PURPOSES[event.step.purpose]
+    if event.kind == Notice.RUN_ENDED and event.actor_kind == "person":
+        return "{by} marked the run done"
+    if event.kind in SENTENCES:
+        return SENTENCES[event.kind]
+    # Whatever else is done to a person, an agent or a key still names them.
+    return _named(event.kind) + (": {user}{agent}" if said["user"] or said["agent"] else "")
+
+
+def _status_in_words(event: models.Event, status: str) -> str:
+    if status in STEPS and not event.kind.startswith("run."):
+        return status_look(status, basis_in(event)).word
+    if status == RunStatus.COMPENSATED and (event.payload or {}).get("remaining_effects"):
+        return "Rolled back, with remaining effects"
+    return RUNS[status].word if status in RUNS else status
 
 
 def _named(kind: str) -> str:

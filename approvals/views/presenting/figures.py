@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
-from approvals.models.figures import CHAIN_LINK, SAMPLE, WAIT_LIMITS, Figure
+from approvals.models.figures import CHAIN_LINK, PENDING, SAMPLE, WAIT_LIMITS, Figure
 from approvals.saga.actors import Actor
 from approvals.saga.vocabulary import APPROVE, EDIT, REJECT, Remaining, RunStatus, StepStatus
 from approvals.selectors.catalogs import current_catalog
@@ -70,6 +70,9 @@ class Report:
                     "undone": past.number(outcome=StepStatus.COMPENSATED),
                     "partial": past.number(outcome=StepStatus.PARTIAL),
                     "waiting": now.number(outcome=StepStatus.NEEDS_APPROVAL),
+                    "ready": now.number(outcome=StepStatus.READY),
+                    "pending": now.number(outcome=PENDING),
+                    "unconfirmed": now.number(outcome=Remaining.UNCONFIRMED),
                     "unknown": now.number(outcome=StepStatus.UNKNOWN),
                 }
             )
@@ -83,8 +86,8 @@ class Report:
     @cached_property
     def days(self) -> list[tuple[date, list[Number]]]:
         whole = self.totals[Figure.ENDED].slice
-        counts = figures.counts_by_day(self.person, whole)
-        days = (self.since + timedelta(days=n) for n in range((self.until - self.since).days + 1))
+        days = [self.since + timedelta(days=n) for n in range((self.until - self.since).days + 1)]
+        counts = figures.counts_by_day(self.person, whole.figure, days)
 
         def number(day: date, ending: str) -> Number:
             return Number(Slice(whole.figure, day, day, outcome=ending), counts[day, ending], 0)

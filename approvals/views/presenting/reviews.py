@@ -89,7 +89,7 @@ class Review:
     def reasons(self) -> list[Reason]:
         return [
             Reason(
-                self._run.hide(hold.reason),
+                hold.reason,
                 warning_for(hold),
                 reverse("step", args=[hold.run_id, hold.step]) if hold.step else "",
             )

@@ -11,7 +11,6 @@ from approvals import models
 from approvals.saga.actors import Actor
 from approvals.saga.rights import approvals_missing, deciding_holds
 from approvals.saga.vocabulary import APPROVE, StepStatus
-from approvals.selectors.privacy.masking import hider
 from approvals.templatetags.statuses import step_look
 from approvals.templatetags.text import marked
 from approvals.views.presenting.reviews import Rights, rights_of, warnings_for
@@ -39,7 +38,7 @@ class Row:
     def origin(self) -> SafeString:
         """The agent, and the recipients or else the run."""
         step = self.step
-        to = hider(self.person, [step])(step.recipients) if step.sensitive else step.recipients
+        to = step.recipients
         others = f" +{len(to) - 1}" if len(to) > 1 else ""
         about = marked(to[0] if to else step.run.title)
         return SafeString(f"{escape(step.agent_id)} · {about}{others}")

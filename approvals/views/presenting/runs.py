@@ -1,9 +1,10 @@
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 from django.utils import timezone
 
+from approvals import models
 from approvals.saga.actors import Ability, Actor
 from approvals.saga.flow import budget
 from approvals.saga.money import format_money
@@ -11,9 +12,8 @@ from approvals.saga.readings import Finding
 from approvals.saga.state import Escalation, Run
 from approvals.saga.terms import STEPS_VERIFIED
 from approvals.saga.values import Json
-from approvals.saga.vocabulary import NO_EFFECT, Notice, Purpose, StepStatus
+from approvals.saga.vocabulary import NO_EFFECT, EscalationKind, Notice, Purpose, StepStatus
 from approvals.selectors.catalogs import catalog_at
-from approvals.selectors.runs import history
 from approvals.templatetags.quantities import duration
 from approvals.views.presenting.context import RunContext
 from approvals.views.presenting.offers import Offer, escalation_offers, run_offers
@@ -66,7 +66,7 @@ class ShownRun(RunContext):
         # The page lists identifiers itself, as something to copy.
         reason = escalation.reason.partition(" Identifiers: {")[0] if step else escalation.reason
         offers = escalation_offers(self.person, self.state, escalation)
-        return Problem(escalation, self.hide(reason), step, offers)
+        return Problem(escalation, reason, step, offers)
 
     @property
     def awaiting_approval(self) -> list[ShownStep]:
@@ -104,8 +104,7 @@ class ShownRun(RunContext):
         run = self.state
         task = catalog_at(run.catalog_version_id).tasks.get(run.task)
         coming = [Finding(name, None) for name in task.terms.checks] if task else []
-        found = run.checks or coming
-        return [replace(one, saw=self.hide(one.saw), detail=self.hide(one.detail)) for one in found]
+        return list(run.checks or coming)
 
     @property
     def budget_use(self) -> list[Use]:
@@ -125,7 +124,7 @@ class ShownRun(RunContext):
 
     @property
     def given(self) -> Json:
-        return {"input": self.hide(self.state.input), "metadata": self.hide(self.state.metadata)}
+        return {"input": self.state.input, "metadata": self.state.metadata}
 
     @property
     def takes_notes(self) -> bool:
@@ -133,28 +132,29 @@ class ShownRun(RunContext):
         return self.person.can(Ability.REMEDY) and not is_fixed
 
     @property
-    def notes(self) -> list[dict[str, Any]]:
-        return [remark for remark in self._remarks if remark["kind"] != Notice.RUN_ENDED]
+    def notes(self) -> list[models.Event]:
+        return [event for event in self.acts if event.kind == "run.note_added"]
 
     @property
-    def ending(self) -> dict[str, Any] | None:
-        endings = [remark for remark in self._remarks if remark["kind"] == Notice.RUN_ENDED]
-        return endings[-1] if endings else None
+    def marking(self) -> models.Event | None:
+        """Who marked it done, and why. It may have been reopened, and have ended again, since."""
+        return next((event for event in self.acts[::-1] if event.kind == Notice.RUN_ENDED), None)
 
-    @cached_property
-    def _remarks(self) -> list[dict[str, Any]]:
-        events = history.events_of_kinds(
-            self.person, self.state.id, "run.note_added", Notice.RUN_ENDED
-        )
-        return [
-            {
-                "kind": e.kind,
-                "by": e.actor,
-                "at": e.at,
-                "note": self.hide((e.payload or {}).get("note", "")),
-            }
-            for e in events
+    @property
+    def timeline(self) -> list[tuple[ShownStep | None, Escalation | None]]:
+        """The steps in their order, and each closed question before the first that began later."""
+        questions = [
+            one
+            for one in self.state.escalations
+            if one.kind == EscalationKind.QUESTION and one.closed_at
         ]
+        entries: list[tuple[ShownStep | None, Escalation | None]] = []
+        for step in self.steps:
+            began = step.state.requested_at or step.state.sent_at or step.state.settled_at
+            while questions and (began is None or questions[0].opened_at < began):
+                entries.append((None, questions.pop(0)))
+            entries.append((step, None))
+        return entries + [(None, question) for question in questions]
 
 
 def _percent(used: Any, limit: Any) -> int:

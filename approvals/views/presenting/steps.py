@@ -1,18 +1,19 @@
 from dataclasses import replace
-from datetime import timedelta
+from datetime import datetime, timedelta
 from functools import cached_property
 from typing import Any
 
 from django.urls import reverse
 
 from approvals.catalog import CatalogAction
+from approvals.saga.knowledge import caveat_of
 from approvals.saga.readings import Finding
 from approvals.saga.state import Step, scope_of
 from approvals.saga.steps import step_id
 from approvals.saga.values import Json, JsonObject, canonical, leaves
 from approvals.saga.vocabulary import APPROVE, EDIT, Purpose, StepStatus
 from approvals.selectors.catalogs import pinned_action
-from approvals.selectors.privacy.masking import step_as_seen_by
+from approvals.selectors.privacy.masking import sees_sensitive
 from approvals.services.runs.previews import request_of
 from approvals.templatetags.text import count_hidden
 from approvals.views.presenting.arguments import changes_between, for_reading
@@ -35,8 +36,7 @@ ATTEMPT_WORDS = {
 
 class ShownStep:
     def __init__(self, run: RunContext, step: Step) -> None:
-        self.run, self.state = run, step_as_seen_by(run.person, step)
-        self.is_masked = self.state is not step
+        self.run, self.state = run, step
         self.id = step_id(run.state.id, step.key)
 
     @property
@@ -60,6 +60,25 @@ class ShownStep:
     def undo(self) -> "ShownStep | None":
         undo = self.run.state.remedy_of(self.state, Purpose.UNDO)
         return ShownStep(self.run, undo) if undo else None
+
+    @property
+    def is_masked(self) -> bool:
+        return bool(self.state.sensitive) and not sees_sensitive(self.run.person)
+
+    @property
+    def asked_by(self) -> str:
+        """The person who asked for this undo or completion, if one did."""
+        acts = self.run.acts if self.state.target else ()
+        return next((event.actor for event in acts if event.step_id == self.id), "")
+
+    @property
+    def caveat(self) -> str:
+        return caveat_of(self.state)
+
+    @property
+    def checked_at(self) -> datetime | None:
+        """When the provider was last asked. Settling a step sets `observed_at` too."""
+        return self.state.observed_at if self.state.observation else None
 
     @property
     def is_finished_undo(self) -> bool:
@@ -136,12 +155,7 @@ class ShownStep:
     @property
     def attempts(self) -> list[dict[str, Any]]:
         return [
-            {
-                **vars(attempt),
-                "word": ATTEMPT_WORDS.get(attempt.verdict, attempt.verdict),
-                "detail": self.run.hide(attempt.detail),
-                "late_reply": self.run.hide(attempt.late_reply),
-            }
+            {**vars(attempt), "word": ATTEMPT_WORDS.get(attempt.verdict, attempt.verdict)}
             for attempt in self.run.attempts.get(self.id, ())
         ]
 
@@ -160,11 +174,8 @@ class ShownStep:
         for decision in reversed(self.run.decisions.get(self.id, [])):
             changes = []
             if decision.decision == EDIT:
-                before = self.run.hide(decision.args)
-                changes, after = changes_between(self.action, before, after), before
-            shown.append(
-                {**vars(decision), "note": self.run.hide(decision.note), "changes": changes}
-            )
+                changes, after = changes_between(self.action, decision.args, after), decision.args
+            shown.append({**vars(decision), "changes": changes})
         return shown[::-1]
 
 

@@ -1,5 +1,3 @@
-from functools import partial
-
 from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import render
 
@@ -8,7 +6,6 @@ from approvals.saga.actors import Actor
 from approvals.saga.vocabulary import EscalationKind
 from approvals.selectors.counts import capped_by
 from approvals.selectors.paging import paginate
-from approvals.selectors.privacy.masking import hiders
 from approvals.selectors.runs import lists
 from approvals.selectors.runs.snapshots import whole_runs
 from approvals.selectors.runs.states import escalation_state
@@ -26,8 +23,7 @@ def escalations(request: HttpRequest, person: Actor) -> HttpResponseBase:
     kind = next((one for one in EscalationKind if one == request.GET.get("kind")), "")
     still_open = lists.escalations(person, kind=kind)
     if wants_csv(request):
-        cells = partial(_cells, person)
-        return csv_of(request, "escalations", still_open, lists.ESCALATION_ORDER, cells)
+        return csv_of(request, "escalations", still_open, lists.ESCALATION_ORDER, _cells)
     found = paginate(still_open, lists.ESCALATION_ORDER, request.GET.get("cursor"), PER_PAGE)
     states = whole_runs(person, [row.run_id for row in found.items])
     runs = {run_id: ShownRun(state, person) for run_id, state in states.items()}
@@ -50,13 +46,12 @@ def escalations(request: HttpRequest, person: Actor) -> HttpResponseBase:
     return render(request, "escalations/list.html", context)
 
 
-def _cells(person: Actor, rows: list[models.Escalation]) -> list[Cells]:
-    hide = hiders(person, (row.run_id for row in rows))
+def _cells(rows: list[models.Escalation]) -> list[Cells]:
     return [
         {
             "kind": row.kind,
             "opened_at": row.opened_at,
-            "reason": hide[row.run_id](row.reason),
+            "reason": row.reason,
             "step_key": row.step_key,
             **run_cells(row.run),
         }

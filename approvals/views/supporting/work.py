@@ -48,7 +48,7 @@ def work_list(request: HttpRequest, person: Actor) -> HttpResponseBase:
     total, counts = capped_by(steps, lists.REMAINING_ORDER, "remaining")
     steps = (steps.filter(remaining=kind) if kind else steps).select_related("owner")
     if wants_csv(request):
-        return csv_of(request, "work", steps, lists.REMAINING_ORDER, lambda s: _cells(person, s))
+        return csv_of(request, "work", steps, lists.REMAINING_ORDER, _cells)
     found = paginate(steps, lists.REMAINING_ORDER, request.GET.get("cursor"), PER_PAGE)
     states = whole_runs(person, [row.run_id for row in found.items])
     runs = {run_id: ShownRun(state, person) for run_id, state in states.items()}
@@ -167,8 +167,8 @@ def _offers(step: ShownStep) -> list[Offer]:
     return list(offers.values())
 
 
-def _cells(person: Actor, steps: list[models.Step]) -> list[Cells]:
+def _cells(steps: list[models.Step]) -> list[Cells]:
     return [
         {**cells, "owner": step.owner.username if step.owner else ""}
-        for cells, step in zip(step_cells(person, steps), steps, strict=True)
+        for cells, step in zip(step_cells(steps), steps, strict=True)
     ]

@@ -9,7 +9,7 @@ from typing import Any
 from uuid import uuid4
 
 from approvals import models
-from approvals.engine import record, search_terms
+from approvals.engine import record, search_terms, sensitive_values
 from approvals.engine.world import DatabaseWorld
 from approvals.saga.actors import Actor
 from approvals.saga.calls.work import Checks, Result, Send, Work
@@ -114,6 +114,7 @@ class Rehearsal:
         ]
         steps = list(run.steps.values())
         rows[models.SearchTerm] = search_terms.new_rows(run, steps, {}, run_is_new=True)
+        rows[models.SensitiveValue] = sensitive_values.new_rows(run, steps, {})
         rows[models.Event] = self._events
         return rows
 

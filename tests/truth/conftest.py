@@ -1,0 +1,2 @@
+from tests.notifications.conftest import post, receiver  # noqa: F401
+from tests.pages.conftest import manager, support, viewer  # noqa: F401
