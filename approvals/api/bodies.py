@@ -13,6 +13,8 @@ from approvals.saga.readings import Reading, Verdict
 from approvals.saga.steps import StepRequest
 from approvals.saga.vocabulary import OnFailure
 
+MAX_MEMO_CHARACTERS = 2_000_000
+
 
 def _duration(text: str) -> str:
     if parse_duration(text) <= timedelta(0):
@@ -57,10 +59,13 @@ class StepIn(Body):
     key: StepKey | None = None
     reason: Text = ""
     after: Annotated[list[Key], Field(max_length=1000)] | None = None
+    memo: str = Field(
+        "", max_length=MAX_MEMO_CHARACTERS, description="Kept for the agent, and never compared."
+    )
 
     def request(self) -> StepRequest:
         after = None if self.after is None else tuple(self.after)
-        return StepRequest(self.action, self.args, self.key, self.reason, after)
+        return StepRequest(self.action, self.args, self.key, self.reason, after, self.memo)
 
 
 class RunIn(Body):

@@ -2,13 +2,14 @@
 
 import json
 import math
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from itertools import count
 from typing import Any
 
 from django.http import HttpRequest
 from ninja.parser import Parser
 
+from approvals.connectors.tidying import Tidier
 from approvals.saga.errors import Invalid, TooLarge
 from approvals.saga.values import Json, storable, storable_text
 
@@ -16,11 +17,14 @@ MAX_DEPTH = 32
 MAX_NUMBER = 2**63
 # Each value takes far more memory and time than its few bytes, and so does an error about it.
 MAX_VALUES = 200_000
+# These tell what has happened already, so one awkward value must not lose the others.
+FACTS = ("identifiers", "result", "done", "not_done", "error")
 
 
 class StrictJsonParser(Parser):
     def parse_body(self, request: HttpRequest) -> Any:
-        return parse_json(request.body)
+        is_report = request.resolver_match and request.resolver_match.url_name == "report"
+        return parse_json(request.body, FACTS if is_report else ())
 
     def parse_querydict(self, data: Any, list_fields: list[str], request: HttpRequest) -> Any:
         parameters = super().parse_querydict(data, list_fields, request)
@@ -28,10 +32,12 @@ class StrictJsonParser(Parser):
         return parameters
 
 
-def parse_json(body: bytes) -> Json:
+def parse_json(body: bytes, facts: Collection[str] = ()) -> Json:
     try:
         # From bytes, `json` finds the encoding itself and skips a byte order mark.
         value = json.loads(body, object_pairs_hook=_without_repeats)
+        if isinstance(value, dict):
+            value |= {name: Tidier().scrub(value[name]) for name in facts if name in value}
     except json.JSONDecodeError as error:
         place = f"line {error.lineno}, column {error.colno}"
         raise _unreadable(f"This is not JSON: {error.msg} at {place}.") from None

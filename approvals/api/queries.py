@@ -47,6 +47,10 @@ class RunFilters(Period):
     key: str = ""
 
 
+class KeyPrefix(BaseModel):
+    key_prefix: str = Field("", max_length=255)
+
+
 class EventFilters(Period):
     kind: str = ""
     actor: str = ""

@@ -86,6 +86,7 @@ class StepOut(BaseModel):
     revision: int
     args: dict[str, Any]
     requested_args: dict[str, Any]
+    memo: str = Field(description="As the agent gave it. Empty where arguments are masked.")
     money: MoneyOut | None
     after: list[str] | None
     rules: list[str] = Field(description="The names of the rules that matched.")

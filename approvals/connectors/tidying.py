@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from urllib.parse import quote, quote_plus
 
+from approvals.catalog.language.functions import INT64
 from approvals.saga.readings import Finding, Reading
 from approvals.saga.values import SECRET, Json, canonical, leaves, storable, storable_text
 
@@ -74,7 +75,8 @@ class Tidier:
         if isinstance(value, list | tuple):
             return [self.scrub(item, spared) for item in value]
         if not isinstance(value, str) or value in spared:
-            return storable(value)
+            value = storable(value)
+            return str(value) if type(value) is int and value not in INT64 else value
         return _masked(value, self._in_values)
 
     def _is_innocent(self, leaf: Json) -> bool:

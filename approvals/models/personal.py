@@ -42,7 +42,8 @@ TABLES: Mapping[str, Mapping[Kind, str]] = {
     "approvals.Step": {
         Kind.CONTENT: (
             "key aliases title args requested_args lock recipients context preview precondition "
-            "business_status identifiers earlier_identifiers result done not_done claims reports"
+            "business_status identifiers earlier_identifiers result done not_done claims reports "
+            "memo"
         ),
         Kind.REMARK: "reason detail over_budget holds problems observation",
         Kind.DECIDER: "votes",

@@ -57,6 +57,7 @@ class Step(models.Model):
     reason = text()
     args = models.JSONField()
     requested_args = models.JSONField()
+    memo = models.TextField(default="", db_default="", blank=True)
     edited = flag()
     intent = text()
     amount = models.BigIntegerField(null=True)

@@ -87,6 +87,7 @@ class Step:
     reason: str = ""
     args: JsonObject = field(default_factory=dict)
     requested_args: JsonObject = field(default_factory=dict)
+    memo: str = ""  # the client's own notes on the call, for whichever process performs it
     edited: bool = False
     intent: str = ""  # empty until every reference is filled in
     amount: int | None = None

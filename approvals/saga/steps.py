@@ -24,6 +24,7 @@ class StepRequest:
     key: str | None = None
     reason: str = ""
     after: tuple[str, ...] | None = None
+    memo: str = ""
 
 
 def definition_for(world: World, action: str, agent: str) -> Definition:

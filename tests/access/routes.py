@@ -69,6 +69,7 @@ API = {
     "callbacks/<connection>": {"POST": NO_ONE},  # It takes the provider's signature.
     "runs": {"GET": READERS, "POST": AGENTS},
     "steps": {"GET": AGENTS},
+    "latest-run": {"GET": AGENTS},
     "actions": {"GET": READERS | AGENTS},
     "actions/<name>": {"PUT": AGENTS},
     **each({"GET": READERS}, "", f"approvals escalations events summary {RUN}/events"),

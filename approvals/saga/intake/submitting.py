@@ -82,6 +82,7 @@ def build_step(run: Run, world: World, agent: Actor, request: StepRequest, key: 
     set_args(run, world, step, request.args)
     step.requested_args = step.args
     step.reason = request.reason
+    step.memo = request.memo
     step.after = request.after
     return step
 

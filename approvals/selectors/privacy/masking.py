@@ -87,6 +87,8 @@ class Mask:
             for name, value in fields.items()
             if value and name in WRITTEN
         }
+        if self._names and "memo" in masked:
+            masked["memo"] = ""  # It may name what is inside a sensitive argument.
         return {name: value for name, value in masked.items() if value != fields[name]}
 
     def step_key(self, key: str) -> str:

@@ -1,9 +1,9 @@
 """The lists that people work from, filtered. Each has its order beside it."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 from uuid import UUID
 
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
 
 from approvals import models
 from approvals.saga.actors import Ability, Actor
@@ -49,6 +49,13 @@ def escalations(
 ) -> QuerySet[models.Escalation]:
     wanted = _given(closed_at__isnull=is_open, kind=kind, run__agent=agent)
     return visible_to(person).rows(models.Escalation).filter(wanted).select_related("run")
+
+
+def latest_run_ids(agent: Actor, key_prefix: str) -> list[UUID]:
+    own = visible_to(agent).runs.filter(agent=agent.name, key__startswith=key_prefix)
+    # Not by the bare column, or PostgreSQL may walk through all runs, newest first, to find none.
+    newest_first = own.order_by((F("created_at") + timedelta(0)).desc())
+    return list(newest_first.values_list("id", flat=True)[:1])
 
 
 def runs(

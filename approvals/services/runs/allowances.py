@@ -49,4 +49,4 @@ def require_room_in_run(run: Run, added: Step) -> None:
 
 
 def _size(step: Step) -> int:
-    return len(canonical(step.args)) + len(step.reason)
+    return len(canonical(step.args)) + len(step.reason) + len(step.memo)
