@@ -1,12 +1,16 @@
 """The agent's side of the HTTP API, one method for each call."""
 
+import json
 import time
 from collections.abc import Awaitable, Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from typing import Any, TypeVar, Unpack
 from urllib.parse import quote
 
 from oversight_client import _keys as keys
-from oversight_client._errors import Invalid, Unavailable
+from oversight_client._calls import Call
+from oversight_client._errors import Conflict, Invalid, Misconfigured, NotFound, Unavailable
 from oversight_client._models import (
     STEPS_VERIFIED,
     WORKING,
@@ -17,6 +21,7 @@ from oversight_client._models import (
     ReportedOutcome,
     Run,
     RunOptions,
+    Runs,
     Step,
     StepRequest,
     Stop,
@@ -74,6 +79,10 @@ class Api:
             wait,
         )
 
+    async def latest_run(self, key_prefix: str) -> Run | None:
+        found = await self._request(Runs, "GET", "/latest-run", None, key_prefix=key_prefix)
+        return next(iter(found.items), None)
+
     async def add_step(
         self,
         run_id: str,
@@ -84,11 +93,42 @@ class Api:
         reason: str = "",
         after: Sequence[str] | None = None,
     ) -> Step:
+        """Without a key, one is made as the action's `repeat` calls for."""
+        call = replace(Call.of(to_json(args or {}), reason=reason), after=after)
+        known = Action(name=action) if key else await self.action_named(action)
+        if known.keyed_per_call:
+            key = keys.call_key(keys.exact_key(known, call.args))
+        return await self.add_call(run_id, known, call, key or "")
+
+    async def add_call(self, run_id: str, action: Action, call: Call, key: str = "") -> Step:
         """Without a key, one is derived from the arguments that are not free text."""
-        args = to_json(args or {})
-        key = key or keys.step_key(await self._action(action), args)
-        body = {"action": action, "args": args, "key": key, "reason": reason, "after": after}
-        return await self._request(Step, "POST", f"{path_of(run_id)}/steps", body)
+        memo = json.dumps({**call.memo, "call": call.id}, separators=(",", ":"))
+        body = {"action": action.name, "reason": call.reason, "after": call.after, "memo": memo}
+
+        async def add(key: str, args: Mapping[str, Any]) -> Step:
+            path = f"{path_of(run_id)}/steps"
+            return await self._request(Step, "POST", path, {**body, "key": key, "args": args})
+
+        async def add_or_resume(key: str) -> Step:
+            try:
+                return await add(key, call.args)
+            except Conflict as conflict:
+                is_taken = conflict.code == "intent_conflict"
+                earlier = await self._step_named(run_id, key) if is_taken else None
+                if earlier is None or (args := call.as_asked_in(earlier)) == call.args:
+                    raise
+            return await add(key, args)
+
+        first = key or keys.step_key(action, call.chosen)
+        if call.flaw and not ((old := await self._step_named(run_id, first)) and not old.memo):
+            raise Misconfigured(call.flaw)
+        try:
+            return await add_or_resume(first)
+        except Conflict as conflict:
+            if key or conflict.code != "intent_conflict":
+                raise
+        # The first key does not tell a null from an absent argument, so another call may have it.
+        return await add_or_resume(keys.exact_key(action, call.chosen))
 
     async def get_step(self, run_id: str, key: str, *, wait: float = 0) -> Step:
         """With `wait`, up to that many seconds pass for it to be settled, unknown or claimable."""
@@ -158,7 +198,9 @@ class Api:
 
     async def declare(self, name: str, declaration: Mapping[str, Any]) -> Action:
         """Declare an action that this agent performs itself."""
-        return await self._request(Action, "PUT", f"/actions/{_segment(name)}", declaration)
+        path = f"/actions/{_segment(name)}"
+        self._actions[name] = await self._request(Action, "PUT", path, declaration)
+        return self._actions[name]
 
     async def poll(
         self, ask: Callable[[float], Awaitable[T]], is_awaited: Callable[[T], bool], wait: float
@@ -180,7 +222,12 @@ class Api:
     async def _on_step(self, run_id: str, key: str, verb: str, **body: Any) -> Step:
         return await self._request(Step, "POST", f"{path_of(run_id, key)}/{verb}", body)
 
-    async def _action(self, name: str) -> Action:
+    async def _step_named(self, run_id: str, key: str) -> Step | None:
+        with suppress(NotFound):
+            return await self.get_step(run_id, key)
+        return None
+
+    async def action_named(self, name: str) -> Action:
         if name not in self._actions:
             await self.actions()
         # The server has the better words for an action that is missing or forbidden.

@@ -3,16 +3,19 @@
 import inspect
 import ssl
 from collections.abc import Callable, Collection, Mapping
+from dataclasses import replace
 from functools import wraps
 from typing import Any, Self, TypeVar, Unpack, cast
 
 from oversight_client._api import Api
+from oversight_client._calls import Call
 from oversight_client._errors import Misconfigured, ResultUnavailable
+from oversight_client._exact import exactly
 from oversight_client._gates import GATE_ATTRIBUTE, Gate, GateOptions
 from oversight_client._models import RunOptions, Step
 from oversight_client._modes import awaiting, blocking, drive
 from oversight_client._performing import Performer
-from oversight_client._reports import RETURNED_NONE, is_omitted
+from oversight_client._reports import RETURNED_NONE, has_omissions, logger
 from oversight_client._runs import AsyncRunHandle, RunHandle
 from oversight_client._session import Session, current_block
 from oversight_client._signatures import Signature
@@ -72,13 +75,18 @@ class Client:
         self, api: Api, gate: Gate, args: tuple[Any, ...], kwargs: Mapping[str, Any]
     ) -> Any:
         signature, block = cast(Signature, gate.signature), current_block.get()
-        shown, ignored = signature.split(args, kwargs)
-        performer = Performer(gate, lambda approved: signature.bind(approved, ignored))
+        given = signature.given(args, kwargs)
+        call = _call_of(gate, signature, given, len(args))
+        performer = Performer(gate, lambda approved: signature.bind(approved, given))
         wait = block.wait if block else None
         if wait is None:
             wait = gate.options.get("wait", self._session.wait)
-        outcome = await self._session.call(api, await gate.action(api), shown, performer, wait)
+        outcome = await self._session.call(
+            api, await gate.action(api), call, performer, wait, block
+        )
         step = outcome.require_success()
+        if step.replayed:
+            logger.info("%s was not run. %s", gate.name, step.message)
         returned_here = outcome.performed and outcome.error is None
         return outcome.value if returned_here else _replayed(step, signature)
 
@@ -170,8 +178,22 @@ def session_of(client: Client) -> Session:
     return client._session
 
 
+def _call_of(gate: Gate, signature: Signature, given: Mapping[str, Any], positional: int) -> Call:
+    dumped = signature.dumped(given)
+    shown = {name: value for name, value in given.items() if name in signature.shown}
+    # The caller made these objects, so all that is in an identity is its choice.
+    chosen = {
+        name: (dumped.full if name in gate.options["identity"] else dumped.set_only)[name]
+        for name in shown
+        if name in dumped.full
+    }
+    call = dumped.call(gate.schema, chosen, omits=gate.omits)
+    call = gate.noted(exactly(signature.name, call, shown, signature.load))
+    return replace(call, memo={**call.memo, "passed": list(given), "positional": positional})
+
+
 def _replayed(step: Step, signature: Signature) -> Any:
-    if is_omitted(step.result):
+    if has_omissions(step.result):
         raise ResultUnavailable(step)
     if step.result == RETURNED_NONE:
         return None

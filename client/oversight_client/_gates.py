@@ -3,18 +3,24 @@
 import inspect
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import replace
 from datetime import timedelta
-from typing import Any, Required, TypedDict
+from functools import cached_property
+from typing import Any, Literal, Required, TypedDict
 
 from oversight_client._api import Api
+from oversight_client._calls import Call
 from oversight_client._errors import ApiError, Misconfigured
-from oversight_client._models import Action
+from oversight_client._exact import Approved
+from oversight_client._fields import ABSENT, Place, without_defaults
+from oversight_client._models import Action, Step
 from oversight_client._schemas import portable
 from oversight_client._signatures import Signature
 
 Duration = str | float | timedelta
 GATE_ATTRIBUTE = "__oversight_gate__"
 REMEDIES = ("undo", "complete")
+REPEATS = ("replay", "ask", "update")
 MAX_DESCRIPTION = 4000
 MAX_ARGUMENTS_IN_TITLE = 3
 
@@ -23,6 +29,7 @@ class GateOptions(TypedDict, total=False):
     identity: Required[Sequence[str]]
     free_text: Sequence[str]
     sensitive: Sequence[str]
+    repeat: Literal["replay", "ask", "update"]
     name: str
     title: str
     description: str
@@ -41,7 +48,10 @@ class GateOptions(TypedDict, total=False):
 
 
 class Gate:
-    """`signature` is set when the client itself can call the function, as `work()` does."""
+    """`signature` is set when the client itself can call the function, as `work()` does.
+
+    `fills_defaults` says that the tool cannot tell an absent argument from its default.
+    """
 
     def __init__(
         self,
@@ -51,11 +61,14 @@ class Gate:
         schema: Callable[[], Mapping[str, Any]],
         options: GateOptions,
         signature: Signature | None = None,
+        *,
+        fills_defaults: bool = False,
     ) -> None:
         self.name = options.get("name", name)
         self.options, self.signature = options, signature
         self._description = options.get("description", description)[:MAX_DESCRIPTION]
         self._arguments, self._schema = arguments, schema
+        self._fills_defaults = fills_defaults or signature is not None
         self._given: dict[str, Any] = {**options}
         self._declared: dict[tuple[str, str], Action] = {}
         self._check_options()
@@ -73,6 +86,31 @@ class Gate:
         return cls(
             signature.name, description, signature.shown, signature.schema, options, signature
         )
+
+    @cached_property
+    def schema(self) -> Place:
+        """The tool's own, with all its defaults."""
+        return Place.of(self._schema())
+
+    def omits(self, argument: str, default: Any) -> bool:
+        """Whether a default inside this argument stays out of the request unless it is given.
+
+        A tool may tell the two apart: a null clears a field, and an update writes what it gets.
+        """
+        is_update = self.options.get("repeat") == "update"
+        return default is None or (is_update and argument not in self.options["identity"])
+
+    def noted(self, call: Call) -> Call:
+        """With the currency as it was spelt, which Oversight turns into capitals."""
+        currency = call.args.get(self.options.get("money", ("", ""))[1])
+        return replace(call, memo={**call.memo, "currency": currency}) if currency else call
+
+    def approved(self, step: Step, memo: Mapping[str, Any]) -> Approved:
+        approved = Approved(step, self.schema, memo)
+        name, spelt = self.options.get("money", ("", ""))[1], approved.memo.get("currency")
+        if isinstance(spelt, str) and approved.get(name) == spelt.upper():
+            approved[name] = spelt
+        return approved
 
     async def action(self, api: Api) -> Action:
         """Declared on first use. An agent-executed catalog action of this name wins."""
@@ -96,7 +134,7 @@ class Gate:
             raise Misconfigured(f"{self.name} cannot be declared. {refusal}") from refusal
 
     def _declaration(self) -> dict[str, Any]:
-        given, schema = self._given, portable(dict(self._schema()))
+        given, schema = self._given, portable(self._declared_schema())
         body = {
             "title": given.get("title") or self._default_title(schema),
             "description": self._description or None,
@@ -104,7 +142,7 @@ class Gate:
             "effect": "compensable" if "undo" in self._remedy_calls else "irreversible",
             **self._remedy_calls,
         }
-        for name in ("identity", "free_text", "sensitive", "follows"):
+        for name in ("identity", "free_text", "sensitive", "follows", "repeat"):
             body[name] = given.get(name)
         for name in ("lease", "claim_within", "duplicate_window"):
             body[name] = _duration(given[name]) if name in given else None
@@ -113,6 +151,18 @@ class Gate:
             currency = f"args.{currency}" if currency in self._arguments else currency
             body["money"] = {"amount": f"args.{amount}", "currency": currency}
         return body
+
+    def _declared_schema(self) -> dict[str, Any]:
+        """Oversight fills in the defaults that it is told of, so it is not told of all."""
+        own, only_null = dict(self.schema.root), self.options.get("repeat") != "update"
+        schema: dict[str, Any] = without_defaults(own, only_null=only_null)
+        needed = {*self.options["identity"], *self.options.get("money", ())}
+        for name, field in own.get("properties", {}).items():
+            default = field.get("default", ABSENT) if isinstance(field, dict) else ABSENT
+            is_needed = name in needed and default is not None
+            if default is not ABSENT and (self._fills_defaults or is_needed):
+                schema["properties"][name]["default"] = default
+        return schema
 
     def _default_title(self, schema: Mapping[str, Any]) -> str:
         """As in "Refund: order 1042", so that a queue of these requests can be told apart."""
@@ -157,6 +207,8 @@ class Gate:
                 raise Misconfigured(f"{self.name}: {option} is a list of names, not one text.")
         if len(given.get("money", ("amount", "currency"))) != 2:
             raise Misconfigured(f'{self.name}: money is a pair, as in ("amount", "USD").')
+        if given.get("repeat", "replay") not in REPEATS:
+            raise Misconfigured(f"{self.name}: repeat is one of {', '.join(REPEATS)}.")
         safe_errors = given.get("safe_errors", ())
         if not isinstance(safe_errors, tuple | list) or not all(map(_is_error_type, safe_errors)):
             raise Misconfigured(f"{self.name}: safe_errors is a tuple of exception classes.")

@@ -82,6 +82,8 @@ class Step(Model):
     action: str
     status: str
     message: str = ""
+    replayed: bool = False
+    memo: str = ""
     agent: str = ""
     title: str = ""
     reason: str = ""
@@ -145,6 +147,7 @@ class Run(Model):
     title: str = ""
     url: str = ""
     task: str | None = None
+    replayed: bool = False
     input: dict[str, Any] = {}
     metadata: dict[str, Any] = {}
     steps: list[Step] = []
@@ -183,11 +186,20 @@ class Action(Model):
     free_text: list[str] = []
     undo: str | None = None
     complete: str | None = None
+    repeat: str = "replay"
+
+    @property
+    def keyed_per_call(self) -> bool:
+        return self.repeat in ("ask", "update")
 
 
 class Changes(Model):
     items: list[Step]
     next: str
+
+
+class Runs(Model):
+    items: list[Run]
 
 
 class Actions(Model):

@@ -4,7 +4,7 @@ import time
 import uuid
 from collections.abc import Callable, Mapping
 from contextvars import ContextVar
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from oversight_client._api import Api
@@ -18,6 +18,7 @@ from oversight_client._errors import (
     PartlyHappened,
     Pending,
 )
+from oversight_client._exact import Approved
 from oversight_client._gates import Gate
 from oversight_client._models import Step
 from oversight_client._reports import RETURNED_NONE, Outbox, Report, identifiers_in, logger, stored
@@ -48,12 +49,14 @@ class Performer:
 
     `to_store` picks what to keep of the call's value, and raises if that value stands for an error.
     `to_identify` picks the part of it in which identifiers are looked for.
+    `memo` is that of the waiting call, for a step that has none.
     """
 
     gate: Gate
-    bind: Callable[[Mapping[str, Any]], Callable[[], Any]]
+    bind: Callable[[Approved], Callable[[], Any]]
     to_store: Callable[[Any], Any] = lambda value: value
     to_identify: Callable[[Any], Any] = lambda plain: plain
+    memo: Mapping[str, Any] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -111,7 +114,7 @@ async def _act(
 ) -> tuple[Report, Any, Exception | None]:
     gate = performer.gate
     try:
-        call = performer.bind(step.args)
+        call = performer.bind(gate.approved(step, performer.memo))
     except Exception as error:
         why = f"The approved arguments do not fit the function. {explained(error)}"
         return Report(step, claim_id, "failed", why), None, error
@@ -122,7 +125,7 @@ async def _act(
         kept = performer.to_store(value)
     except PartlyHappened as error:
         facts = {name: stored(getattr(error, name))[1] for name in ("done", "not_done")}
-        facts["identifiers"] = stored(error.identifiers)[0] or {}
+        facts["identifiers"] = identifiers_in(stored(error.identifiers)[0], [*error.identifiers])
         return Report(step, claim_id, "partial", str(error), facts), None, error
     except Exception as error:
         if isinstance(error, (NothingHappened, *gate.options.get("safe_errors", ()))):

@@ -3,18 +3,24 @@
 import atexit
 import json
 import logging
+import math
+import re
 import threading
 import time
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from decimal import Decimal
 from typing import Any
+
+from pydantic import BaseModel
 
 from oversight_client._api import Api
 from oversight_client._errors import Conflict, Invalid, OversightError
 from oversight_client._models import ReportedOutcome, Step
 from oversight_client._modes import drive
 from oversight_client._transport import Transport, backoff
-from oversight_client._values import ANYTHING, Codec
+from oversight_client._values import ANYTHING, Codec, parts_of
 
 logger = logging.getLogger("oversight_client")
 
@@ -22,11 +28,14 @@ OMITTED = "$omitted"
 # Stored for a None that the annotation does not allow, since null means that nothing was reported.
 RETURNED_NONE = {"$returned": "None"}
 MAX_RESULT_BYTES = 1_000_000
+MAX_DEPTH = 30
+MAX_NUMBER = 2**63
 MAX_ERROR = 2000
 MAX_IDENTIFIERS = 50
 MAX_IDENTIFIER_LENGTH = 1000
 KEEP_TRYING_SECONDS = 24 * 3600
 LAST_TRY_SECONDS = 5
+_NOT_TEXT = re.compile(r"[\x00\ud800-\udfff]")
 
 
 @dataclass(frozen=True)
@@ -51,12 +60,12 @@ class Report:
 
 
 def stored(value: Any, codec: Codec = ANYTHING) -> tuple[Any, Any]:
-    """The value as JSON, and what is reported: the same, or a note that says why not."""
-    try:
-        plain = codec.dump(value)
-        size = len(json.dumps(plain, allow_nan=False))
-    except Exception as error:  # Serializers run the user's code, and the effect has happened.
-        return None, {OMITTED: f"It is not JSON ({type(error).__name__})."}
+    """The value as JSON, and what is reported: the same, or a note that says why not.
+
+    A part that cannot be kept is replaced by such a note, and the rest is kept.
+    """
+    plain = _storable(_dumped(value, codec, ()))
+    size = len(json.dumps(plain))
     return plain, plain if size <= MAX_RESULT_BYTES else {OMITTED: f"It has {size} bytes."}
 
 
@@ -64,16 +73,60 @@ def is_omitted(result: Any) -> bool:
     return isinstance(result, dict) and result.keys() == {OMITTED}
 
 
+def has_omissions(result: Any) -> bool:
+    return is_omitted(result) or any(map(has_omissions, parts_of(result).values()))
+
+
 def identifiers_in(plain: Any, names: Sequence[str]) -> dict[str, Any]:
     """The named fields, and those called `id` or `…_id`. A bare value goes under the only name."""
     if not isinstance(plain, dict):
         plain = {names[0]: plain} if len(set(names)) == 1 else {}
     ids = [name for name in plain if name == "id" or name.endswith("_id")]
+    found = _storable({name: plain.get(name) for name in [*names, *ids][:MAX_IDENTIFIERS]})
     return {
-        name: plain[name]
-        for name in [*names, *ids][:MAX_IDENTIFIERS]
-        if plain.get(name) is not None and len(json.dumps(plain[name])) <= MAX_IDENTIFIER_LENGTH
+        name: value
+        for name, value in found.items()
+        if value is not None
+        and not has_omissions(value)
+        and len(json.dumps(value)) <= MAX_IDENTIFIER_LENGTH
     }
+
+
+def _dumped(value: Any, codec: Codec, above: tuple[int, ...]) -> Any:
+    try:
+        return codec.dump(value)
+    except Exception as error:  # Serializers run the user's code, and the effect has happened.
+        note = {OMITTED: f"It is not JSON ({type(error).__name__})."}
+    if id(value) in above or len(above) >= MAX_DEPTH:
+        return note
+    with suppress(Exception):
+        parts = value if isinstance(value, Mapping) else parts_of(value)
+        if isinstance(value, BaseModel):
+            hidden = {name for name, one in type(value).model_fields.items() if one.exclude}
+            parts = {name: part for name, part in parts.items() if name not in hidden}
+        kept = {str(k): _dumped(part, ANYTHING, (*above, id(value))) for k, part in parts.items()}
+        if has_omissions(kept):
+            return list(kept.values()) if isinstance(value, list | tuple) else kept
+    return note
+
+
+def _storable(plain: Any, depth: int = 0) -> Any:
+    if isinstance(plain, dict | list) and depth >= MAX_DEPTH:
+        return {OMITTED: "It is nested too deeply."}
+    if isinstance(plain, list):
+        return [_storable(item, depth + 1) for item in plain]
+    if isinstance(plain, dict):
+        return {
+            _NOT_TEXT.sub("?", name): _storable(name if _NOT_TEXT.search(name) else item, depth + 1)
+            for name, item in plain.items()
+        }
+    if isinstance(plain, str) and _NOT_TEXT.search(plain):
+        return {OMITTED: "It holds NUL or half of a character."}
+    if isinstance(plain, float) and not math.isfinite(plain):
+        return {OMITTED: f"It is {plain}."}
+    if isinstance(plain, int | float) and not -MAX_NUMBER <= plain < MAX_NUMBER:
+        return repr(plain) if isinstance(plain, float) else str(Decimal(plain))
+    return plain
 
 
 class Outbox:

@@ -2,17 +2,20 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from contextvars import Token, copy_context
+from dataclasses import replace
 from functools import wraps
 from types import TracebackType
 from typing import Any, ParamSpec, Self, TypeVar
 
 from oversight_client import _keys as keys
 from oversight_client._api import Api
+from oversight_client._calls import Call
 from oversight_client._errors import Misconfigured, OversightError
 from oversight_client._models import Escalation, Run, RunOptions, Step, Stop
 from oversight_client._modes import blocking, drive
 from oversight_client._reports import logger
 from oversight_client._session import Block, Session, current_block
+from oversight_client._values import to_json
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -94,6 +97,7 @@ class AsyncRunHandle:
         await self._session.declare(self._api, action)
         step = await self._api.add_step(self.id, action, args, key=key, reason=reason, after=after)
         self._block.inherited.discard(step.key)
+        self._session.asking.saw(self.id, step)
         return step
 
     async def step(
@@ -107,8 +111,15 @@ class AsyncRunHandle:
         wait: float | None = None,
     ) -> Step:
         """Add a step and return it once it has succeeded. It raises as a gated call does."""
-        step = await self.submit(action, args, key=key, reason=reason, after=after)
-        return await self._see_through(step, wait)
+        if key:
+            step = await self.submit(action, args, key=key, reason=reason, after=after)
+            return await self._see_through(step, wait)
+        session, api = self._session, self._api
+        known = await session.declare(api, action) or await api.action_named(action)
+        call = replace(Call.of(to_json(args or {}), reason=reason), after=after)
+        performer = session.performer_for(action)
+        outcome = await session.call(api, known, call, performer, self._wait(wait), self._block)
+        return outcome.require_success()
 
     async def undo(self, step: Step | str, note: str = "", *, wait: float | None = None) -> Step:
         """Undo a step, and return the undo once it has succeeded."""
@@ -170,7 +181,7 @@ class AsyncRunHandle:
         return next(one for one in (wait, self._block.wait, self._session.wait) if one is not None)
 
     async def _see_through(self, step: Step, wait: float | None) -> Step:
-        if performer := self._session.performer_for(step):
+        if performer := self._session.performer_for(step.action):
             await performer.gate.action(self._api)
         outcome = await self._session.follow(
             self._api, step, performer, self._wait(wait), self._block

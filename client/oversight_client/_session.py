@@ -4,21 +4,21 @@ import logging
 import ssl
 from collections.abc import Mapping
 from contextvars import ContextVar
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
-from oversight_client import _keys as keys
 from oversight_client._api import Api
-from oversight_client._errors import Conflict, Misconfigured
+from oversight_client._asking import Asking
+from oversight_client._calls import Call
+from oversight_client._errors import Misconfigured
 from oversight_client._following import follow
 from oversight_client._gates import Gate
-from oversight_client._models import ENDED, Action, Step
+from oversight_client._models import Action, Step
 from oversight_client._modes import Awaiting, Blocking
 from oversight_client._performing import Outcome, Performer
 from oversight_client._reports import Outbox, logger
 from oversight_client._transport import Settings, Transport
 
-MAX_LONE_RUNS_PER_INTENT = 100
 MAX_TITLE = 200
 
 
@@ -51,6 +51,7 @@ class Session:
         self.blocking = Api(Transport(settings, self._blocking_mode))
         self.awaiting = Api(Transport(settings, Awaiting(tls)))
         self.outbox = Outbox(self.blocking.transport)
+        self.asking = Asking()
         self.open_blocks: set[Block] = set()
         self._functions: dict[str, Gate] = {}
 
@@ -71,14 +72,14 @@ class Session:
             )
         self._functions[gate.name] = gate
 
-    async def declare(self, api: Api, name: str) -> None:
+    async def declare(self, api: Api, name: str) -> Action | None:
         """A gated function may be asked for by name before it was ever called."""
-        if gate := self._functions.get(name):
-            await gate.action(api)
+        gate = self._functions.get(name)
+        return await gate.action(api) if gate else None
 
-    def performer_for(self, step: Step) -> Performer | None:
+    def performer_for(self, action: str) -> Performer | None:
         """The function for a step that no caller is waiting with, if this process has one."""
-        gate = self._functions.get(step.action)
+        gate = self._functions.get(action)
         signature = gate.signature if gate else None
         if gate is None or signature is None or signature.needs_caller:
             return None
@@ -88,23 +89,35 @@ class Session:
         self,
         api: Api,
         action: Action,
-        args: Mapping[str, Any],
+        call: Call,
         performer: Performer | None,
         wait: float,
-        *,
-        reason: str = "",
+        block: Block | None,
     ) -> Outcome:
-        """Ask for the action in the current run, or in a run of its own."""
-        key, block = keys.step_key(action, args), current_block.get()
+        """Ask for the action in the block's run, or in a run of its own."""
         if block is not None:
-            step = await api.add_step(block.run_id, action.name, args, key=key, reason=reason)
+            asked = await self.asking.ask(
+                api, action, call, block.run_id, inherited=block.inherited
+            )
         else:
-            step = await self._add_alone(api, action, args, key, reason)
-        return await self.follow(api, step, performer, wait, block)
+            self._warn_of_open_runs(action)
+            title = self._lone_run_title(action, call.args)
+            asked = await self.asking.ask(api, action, call, title=title)
+        step = asked.step
+        try:
+            performer = performer and replace(performer, memo=call.memo)
+            outcome = await self.follow(api, step, performer, wait, block)
+            is_replay = step.replayed and not outcome.performed
+            step = outcome.step.model_copy(update={"replayed": is_replay})
+            return replace(outcome, step=step)
+        finally:
+            self.asking.told(asked, step)
 
     async def follow(
         self, api: Api, step: Step, performer: Performer | None, wait: float, block: Block | None
     ) -> Outcome:
+        if block is not None:
+            self.asking.saw(block.run_id, step)
         if step.status == "needs_approval" and wait:
             # Without logging set up, only a warning is printed, and a first script would just hang.
             level = logging.INFO if logger.hasHandlers() else logging.WARNING
@@ -124,7 +137,7 @@ class Session:
         page = await api.changes(status="ready")
         while page.items:
             for step in page.items:
-                performer = self.performer_for(step)
+                performer = self.performer_for(step.action)
                 if performer and step.claimable and (step.run_id, step.key) not in tried:
                     tried.add((step.run_id, step.key))
                     await performer.gate.action(api)
@@ -138,33 +151,13 @@ class Session:
             page = await api.changes(page.next, status="ready")
         return performed
 
-    async def _add_alone(
-        self, api: Api, action: Action, args: Mapping[str, Any], key: str, reason: str
-    ) -> Step:
-        """The run is told at once that it is finished, so it ends whoever performs the step."""
+    def _warn_of_open_runs(self, action: Action) -> None:
         if self.open_blocks:
             logger.warning(
                 "%s gets a run of its own, though a run is open elsewhere in this process. "
                 "A thread joins that run through `run.bind(function)`.",
                 action.name,
             )
-        first_key = keys.lone_run_key(action, args)
-        for number in range(1, MAX_LONE_RUNS_PER_INTENT + 1):
-            run_key = first_key if number == 1 else f"{first_key}:{number}"
-            title = self._lone_run_title(action, args)
-            run = await api.start_run(run_key, title=title, on_failure="compensate")
-            try:
-                step = await api.add_step(run.id, action.name, args, key=key, reason=reason)
-            except Conflict as conflict:
-                # That run ended with no effect standing, and this request differs from its own.
-                if conflict.code == "run_closed":
-                    continue
-                raise
-            if step.run_status not in ENDED:
-                await api.finish(run.id)
-            return step
-        why = f"{action.name} was asked for in too many forms. Call it inside a run."
-        raise Conflict(409, "run_closed", why)
 
     def _lone_run_title(self, action: Action, args: Mapping[str, Any]) -> str:
         gate = self._functions.get(action.name)

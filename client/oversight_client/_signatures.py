@@ -3,14 +3,16 @@
 import inspect
 from collections.abc import Callable, Collection, Mapping
 from functools import cached_property, partial
-from typing import Annotated, Any, get_type_hints
+from inspect import Parameter
+from typing import Annotated, Any, NotRequired, get_type_hints
 
 from pydantic import Field, PydanticUserError, ValidationError
 from pydantic.fields import FieldInfo
 from typing_extensions import TypedDict
 
 from oversight_client._errors import Invalid, Misconfigured
-from oversight_client._values import ANYTHING, Codec, is_same
+from oversight_client._exact import Approved, Dumped
+from oversight_client._values import ANYTHING, Codec
 
 
 class Signature:
@@ -31,7 +33,7 @@ class Signature:
         self._ignored = {*ignore, *({"self", "cls"} & set(list(parameters)[:1]))}
         self.shown = {name: one for name, one in parameters.items() if name not in self._ignored}
         self.needs_caller = any(
-            parameters[name].default is inspect.Parameter.empty for name in self._ignored
+            parameters[name].default is Parameter.empty for name in self._ignored
         )
 
     def schema(self) -> dict[str, Any]:
@@ -43,26 +45,42 @@ class Signature:
         own = definitions.pop(whole["prefixItems"][0]["$ref"].rpartition("/")[2])
         return {**own, "$defs": definitions}
 
-    def split(
-        self, args: tuple[Any, ...], kwargs: Mapping[str, Any]
-    ) -> tuple[dict[str, Any], dict[str, Any]]:
-        """A call as the JSON that a person sees, and the ignored arguments as they are."""
-        given = self._signature.bind(*args, **kwargs).arguments
+    def given(self, args: tuple[Any, ...], kwargs: Mapping[str, Any]) -> dict[str, Any]:
+        """A call's arguments by name, in the order in which they were passed."""
+        named = self._signature.bind(*args, **kwargs).arguments
+        return {name: named[name] for name in (*list(named)[: len(args)], *kwargs)}
+
+    def dumped(self, given: Mapping[str, Any]) -> Dumped:
         try:
             typed = self._arguments.coerce({k: v for k, v in given.items() if k in self.shown})
-            plain = self._arguments.dump(typed)
-            restored = self._arguments.load(plain)
+            return Dumped(self._arguments.dump(typed), self._arguments.dump(typed, set_only=True))
         except ValueError as error:
             raise Invalid(422, "invalid", f"{self.name}: {explained(error)}") from error
-        require_round_trip(self.name, typed, restored)
-        return plain, {name: value for name, value in given.items() if name in self._ignored}
 
-    def bind(self, approved: Mapping[str, Any], ignored: Mapping[str, Any]) -> Callable[[], Any]:
-        """The call with the approved arguments, in their annotated types."""
+    def load(self, plain: Mapping[str, Any]) -> dict[str, Any]:
+        return dict(self._arguments.load(plain))
+
+    def bind(self, approved: Approved, given: Mapping[str, Any]) -> Callable[[], Any]:
+        """The call with the approved arguments, made as its caller made it."""
         if extra := sorted(approved.keys() - self.shown.keys()):
             raise ValueError(f"{self.name} takes no argument {extra[0]}")
+        parameters, passed = self._signature.parameters, approved.memo.get("passed")
+        values = approved.values_by(self.load, given)
+        values |= {name: value for name, value in given.items() if name in self._ignored}
+        if passed is not None:
+            added = [
+                name
+                for name, value in values.items()
+                if name not in passed and (name in given or value != parameters[name].default)
+            ]
+            values = {name: values[name] for name in (*passed, *added) if name in values}
+            first = list(parameters)[: approved.memo.get("positional", 0)]
+            rest = {name: value for name, value in values.items() if name not in first}
+            by_position = [parameters[name].kind == Parameter.POSITIONAL_ONLY for name in rest]
+            if values.keys() >= set(first) and not any(by_position):
+                return partial(self.function, *(values[name] for name in first), **rest)
         bound = self._signature.bind_partial()
-        bound.arguments.update({**self._arguments.load(approved), **ignored})
+        bound.arguments.update(values)
         bound.apply_defaults()
         return partial(self.function, *bound.args, **bound.kwargs)
 
@@ -81,17 +99,20 @@ class Signature:
         except (PydanticUserError, NameError) as error:
             raise self._not_data(error) from error
 
-    def _field(self, parameter: inspect.Parameter) -> Any:
+    def _field(self, parameter: Parameter) -> Any:
         hint, default = self._hint(parameter.name, parameter.annotation), parameter.default
         if default is parameter.empty:
             return hint
         if default is None:
             hint = hint | None
-        return Annotated[hint, default if isinstance(default, FieldInfo) else Field(default)]
+        if isinstance(default, FieldInfo):
+            return Annotated[hint, default]
+        # A marker for "not given" is no part of the request, and the function fills it in itself.
+        return Annotated[hint, Field(default)] if _is_data(hint, default) else NotRequired[hint]
 
     def _hint(self, name: str, annotation: Any) -> Any:
         """One at a time, so that an ignored parameter's type need not exist at run time."""
-        if annotation is inspect.Parameter.empty:
+        if annotation is Parameter.empty:
             return Any
         holder = type("Holder", (), {"__annotations__": {name: annotation}})
         namespace = getattr(inspect.unwrap(self.function), "__globals__", {})
@@ -105,14 +126,12 @@ class Signature:
         )
 
 
-def require_round_trip(name: str, typed: Mapping[str, Any], restored: Mapping[str, Any]) -> None:
-    """The function is called with what was stored, so storing must lose nothing."""
-    for argument, value in typed.items():
-        if not is_same(value, restored.get(argument)):
-            raise Misconfigured(
-                f"{name}: the argument {argument} does not come back from JSON unchanged. "
-                "Annotate it with its exact type, and keep secrets out of the arguments."
-            )
+def _is_data(hint: Any, default: Any) -> bool:
+    codec = Codec(hint)
+    try:
+        return bool(codec.load(codec.dump(default)) == default)
+    except ValueError:
+        return False
 
 
 def explained(error: Exception) -> str:

@@ -2,10 +2,11 @@
 
 import json
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from oversight_client._api import Api
+from oversight_client._calls import Call
 from oversight_client._client import Client, session_of
 from oversight_client._errors import Conflict, Forbidden, Invalid, Misconfigured
 from oversight_client._gates import GATE_ATTRIBUTE, Gate, GateOptions
@@ -13,7 +14,7 @@ from oversight_client._models import Action, Step
 from oversight_client._modes import drive
 from oversight_client._performing import Outcome, Performer
 from oversight_client._reports import is_omitted
-from oversight_client._session import Session
+from oversight_client._session import Session, current_block
 
 REASON = "reason"
 REASON_FIELD = {"type": "string", "description": "Why this is needed, for the person who decides."}
@@ -44,6 +45,8 @@ class Answer:
             return {"status": "refused", "message": self.refusal}
         step = self.outcome.step
         told: dict[str, Any] = {"status": step.status, "message": step.message}
+        if step.replayed:
+            told["replayed"] = True
         if step.args != step.requested_args:
             told["args"] = step.args
         if is_omitted(step.result):
@@ -93,28 +96,45 @@ class Tool:
         reason = str(rest.pop(REASON, None) or "") if self.takes_reason else ""
         return source if isinstance(source, Action) else await source.action(api), rest, reason
 
+    async def prepared(self, api: Api, call: Call) -> tuple[Action, Call]:
+        """The action, and the call as Oversight is asked for it."""
+        action, args, reason = await self.request(api, call.args)
+        call = replace(call, args=args, reason=reason)
+        return action, self.source.noted(call) if isinstance(self.source, Gate) else call
+
     async def call(
         self,
         api: Api,
-        args: Mapping[str, Any],
+        call: Call,
         performer: Performer | None = None,
         *,
         wait: float | None = None,
     ) -> Answer:
         """What the model could put right comes back as an answer. Anything else is raised."""
-        action, args, reason = await self.request(api, args)
+        action, call = await self.prepared(api, call)
         wait = self.wait if wait is None else wait
         try:
-            outcome = await self.session.call(api, action, args, performer, wait, reason=reason)
+            outcome = await self.session.call(
+                api, action, call, performer, wait, current_block.get()
+            )
         except (Conflict, Forbidden, Invalid) as refusal:
             return Answer(refusal=refusal.detail)
         return Answer(outcome)
 
 
 def gated_tool(
-    client: Client, name: str, description: str, schema: Mapping[str, Any], options: GateOptions
+    client: Client,
+    name: str,
+    description: str,
+    schema: Mapping[str, Any],
+    options: GateOptions,
+    *,
+    fills_defaults: bool = False,
 ) -> Tool:
-    gate = Gate(name, description, list(schema.get("properties", ())), lambda: schema, options)
+    arguments = list(schema.get("properties", ()))
+    gate = Gate(
+        name, description, arguments, lambda: schema, options, fills_defaults=fills_defaults
+    )
     session = session_of(client)
     session.register(gate)
     return Tool(session, gate, options.get("wait", 0))

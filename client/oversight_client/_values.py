@@ -3,6 +3,8 @@
 import dataclasses
 import json
 from collections.abc import Iterator, Mapping, Set
+from datetime import datetime, time
+from decimal import Decimal
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict, TypeAdapter
@@ -20,9 +22,10 @@ class Codec:
     def coerce(self, value: Any) -> Any:
         return self.adapter.validate_python((value,))[0]
 
-    def dump(self, value: Any) -> Any:
+    def dump(self, value: Any, *, set_only: bool = False) -> Any:
         _refuse_iterators(value)
         options: dict[str, Any] = {"by_alias": True, "round_trip": True, "warnings": False}
+        options["exclude_unset"] = set_only
         plain = self.adapter.dump_python((value,), mode="json", **options)
         try:
             return _sets_in_order(plain, self.adapter.dump_python((value,), **options))[0]
@@ -43,26 +46,46 @@ class Codec:
 ANYTHING = Codec(Any)
 
 
-def to_json(value: Any) -> Any:
-    return ANYTHING.dump(_plain_mappings(value))
+def to_json(value: Any, *, set_only: bool = False) -> Any:
+    return ANYTHING.dump(_plain_mappings(value), set_only=set_only)
 
 
-def is_same(first: Any, second: Any) -> bool:
-    """Equality that does not mind a tuple having become a list."""
-    first, second = _opened(first), _opened(second)
-    if isinstance(first, Mapping) and isinstance(second, Mapping):
-        return first.keys() == second.keys() and all(is_same(first[k], second[k]) for k in first)
-    if isinstance(first, list | tuple) and isinstance(second, list | tuple):
-        return len(first) == len(second) and all(map(is_same, first, second))
-    return bool(first == second)
+def is_identical(first: Any, second: Any) -> bool:
+    """Whether a function could not tell the two apart, except with `is`."""
+    if type(first) is not type(second) or _traits(first) != _traits(second):
+        return False
+    ours, theirs = parts_of(first), parts_of(second)
+    if not ours and not theirs:
+        return isinstance(first, float) or _is_record(first) or bool(first == second)
+    return list(ours) == list(theirs) and all(map(is_identical, ours.values(), theirs.values()))
 
 
-def _opened(value: Any) -> Any:
+def parts_of(value: Any) -> dict[str, Any]:
+    """The values directly inside this one, each under a name."""
     if isinstance(value, BaseModel):
-        return [type(value), dict(value)]
-    if dataclasses.is_dataclass(value) and not isinstance(value, type):
-        return [type(value), [getattr(value, one.name) for one in dataclasses.fields(value)]]
-    return value
+        return {**vars(value), **(value.model_extra or {})}
+    if _is_record(value):
+        return {one.name: getattr(value, one.name) for one in dataclasses.fields(value)}
+    if isinstance(value, Mapping):
+        return {repr(key): item for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return {str(index): item for index, item in enumerate(value)}
+    return {}
+
+
+def _is_record(value: Any) -> bool:
+    return isinstance(value, BaseModel) or dataclasses.is_dataclass(type(value))
+
+
+def _traits(value: Any) -> Any:
+    """What `==` overlooks."""
+    if isinstance(value, BaseModel):
+        return value.model_fields_set, value.__pydantic_private__
+    if isinstance(value, datetime | time):
+        return value.utcoffset(), value.fold, type(value.tzinfo), str(value.tzinfo)
+    if isinstance(value, Set):
+        return {(type(item), item) for item in value}
+    return repr(value) if isinstance(value, float | Decimal) else None
 
 
 def _plain_mappings(value: Any) -> Any:
@@ -74,10 +97,8 @@ def _plain_mappings(value: Any) -> Any:
 def _refuse_iterators(value: Any) -> None:
     if isinstance(value, Iterator):
         raise ValueError("reading an iterator or a file would use it up")
-    value = _opened(value)
-    if isinstance(value, Mapping | list | tuple):
-        for item in value.values() if isinstance(value, Mapping) else value:
-            _refuse_iterators(item)
+    for part in parts_of(value).values():
+        _refuse_iterators(part)
 
 
 def _sets_in_order(plain: Any, original: Any) -> Any:

@@ -7,6 +7,7 @@ import inspect
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextvars import ContextVar
+from dataclasses import replace
 from functools import partial, wraps
 from typing import Any, NoReturn, TypeVar, Unpack, cast
 from uuid import UUID
@@ -22,8 +23,10 @@ from langgraph.types import Command, interrupt
 from pydantic import BaseModel
 
 from oversight_client._api import Api
+from oversight_client._calls import Call
 from oversight_client._client import Client
-from oversight_client._errors import Pending
+from oversight_client._errors import Invalid, Pending
+from oversight_client._exact import Dumped
 from oversight_client._gates import GateOptions
 from oversight_client._models import Step
 from oversight_client._modes import drive
@@ -38,6 +41,7 @@ from oversight_client._tools import (
     pause_for,
     require_ungated,
 )
+from oversight_client._values import is_identical, to_json
 
 __all__ = ["catalog_tools", "gate", "pausing"]
 
@@ -58,7 +62,14 @@ def gate(
     require_ungated(_function_of(inner))
     shape: Any = inner.tool_call_schema
     schema = shape if isinstance(shape, dict) else shape.model_json_schema()
-    overseen = gated_tool(oversight, inner.name, inner.description, schema, options)
+    overseen = gated_tool(
+        oversight,
+        inner.name,
+        inner.description,
+        schema,
+        options,
+        fills_defaults=not isinstance(shape, dict),
+    )
     kept = ("name", "description", "args_schema", "return_direct", "tags", "metadata", "extras")
     copied = {name: getattr(inner, name) for name in kept}
     return _OverseenTool(**copied, overseen=overseen, inner=inner)
@@ -125,10 +136,21 @@ class _OverseenTool(BaseTool):
             given = {next(iter(self.args), "input"): given}
         injected = {name: given[name] for name in self._injected_names() if name in given}
         shown = {name: value for name, value in given.items() if name not in injected}
-        answer = await overseen.call(api, shown, self._performer(method, injected, options))
-        if answer.pending and _is_in_graph():
+        call = replace(self._call_of(shown), id=_call_id(options.get("tool_call_id")))
+        answer = await overseen.call(api, call, self._performer(method, shown, injected, options))
+        if answer.pending and _graph_task() is not None:
             _interrupt(answer.pending)
         return self._reply(answer, options.get("tool_call_id"))
+
+    def _call_of(self, shown: Mapping[str, Any]) -> Call:
+        """Code that invokes a tool may give it objects, where a model gives JSON."""
+        try:
+            dumped = Dumped(to_json(shown), to_json(shown, set_only=True))
+        except ValueError as error:
+            raise Invalid(422, "invalid", f"This cannot be sent as JSON: {error}") from error
+        if self.inner is None:
+            return Call.of(dumped.full)
+        return dumped.call(self.overseen.gate.schema, omits=self.overseen.gate.omits)
 
     def _injected_names(self) -> set[str]:
         if self.inner is None or isinstance(self.inner.args_schema, dict):
@@ -137,7 +159,11 @@ class _OverseenTool(BaseTool):
         return {*fields, *self.inner._injected_args_keys} - self.args.keys()
 
     def _performer(
-        self, method: str, injected: Mapping[str, Any], options: dict[str, Any]
+        self,
+        method: str,
+        shown: Mapping[str, Any],
+        injected: Mapping[str, Any],
+        options: dict[str, Any],
     ) -> Performer | None:
         if self.inner is None:
             return None
@@ -152,7 +178,13 @@ class _OverseenTool(BaseTool):
                 shape.model_validate(approved)
             needs_loop = getattr(strict, "func", True) is None
             call = strict.arun if needs_loop or method == "arun" else strict.run
-            return partial(call, {**approved, **injected}, **options)
+            now = self._call_of(shown).args
+            own = {
+                name: shown[name]
+                for name in now
+                if is_identical(now[name], approved.get(name, ...))
+            }
+            return partial(call, {**approved, **own, **injected}, **options)
 
         to_store = partial(_content_of, options.get("tool_call_id"))
         return Performer(self.overseen.gate, bind, to_store)
@@ -203,8 +235,15 @@ def _messages_in(output: Any) -> Iterator[ToolMessage]:
             yield from _messages_in(item)
 
 
-def _is_in_graph() -> bool:
-    return "checkpoint_ns" in (var_child_runnable_config.get() or {}).get("configurable", {})
+def _graph_task() -> str | None:
+    """The running node's name for this turn, which is the same when it is resumed."""
+    task = (var_child_runnable_config.get() or {}).get("configurable", {}).get("checkpoint_ns")
+    return None if task is None else str(task)
+
+
+def _call_id(tool_call_id: str | None) -> str:
+    # Some models give the same id to a call in every turn.
+    return f"{_graph_task() or ''}/{tool_call_id}" if tool_call_id else ""
 
 
 def _interrupt(step: Step) -> NoReturn:

@@ -16,11 +16,13 @@ from agents.items import ToolApprovalItem
 from agents.tool import invoke_function_tool, set_function_tool_failure_error_function
 from agents.tool_context import ToolContext
 
+from oversight_client._calls import Call
 from oversight_client._client import Client
 from oversight_client._gates import GateOptions
 from oversight_client._performing import Performer
 from oversight_client._session import current_block
 from oversight_client._tools import Answer, Tool, catalog_of, gated_tool, parsed, require_ungated
+from oversight_client._values import is_identical
 
 __all__ = ["catalog_tools", "gate", "run"]
 
@@ -34,7 +36,12 @@ def gate(
     original = tool if isinstance(tool, FunctionTool) else function_tool(tool)
     require_ungated(getattr(original, "__wrapped__", None))
     overseen = gated_tool(
-        oversight, original.name, original.description, original.params_json_schema, options
+        oversight,
+        original.name,
+        original.description,
+        original.params_json_schema,
+        options,
+        fills_defaults=hasattr(original.on_invoke_tool, "prepare_arguments"),
     )
     # An error or a timeout that the SDK turned into text for the model would count as a success.
     inner = set_function_tool_failure_error_function(copy.copy(original), None)
@@ -89,25 +96,30 @@ class _Hooks:
     inner: FunctionTool | None = None
 
     async def __call__(self, context: Any, args: dict[str, Any], call_id: str) -> bool:
-        return await self.must_pause(args, None)
+        return await self.must_pause(args, call_id, None)
 
-    async def must_pause(self, args: Any, wait: float | None) -> bool:
+    async def must_pause(self, args: Any, call_id: str, wait: float | None) -> bool:
         if not isinstance(args, dict):
             return False
-        answer = await self.overseen.call(self.overseen.session.awaiting, args, wait=wait)
+        answer = await self.overseen.call(
+            self.overseen.session.awaiting, Call.of(args, id=call_id), wait=wait
+        )
         return answer.pending is not None and not answer.pending.claimable
 
     async def invoke(self, context: ToolContext[Any], arguments: str) -> str:
         if not isinstance(args := _arguments(arguments), dict):
             return Answer(refusal="The arguments must be a JSON object.").as_text()
-        bind = partial(self._bind, context)
+        bind = partial(self._bind, context, arguments)
         performer = Performer(self.overseen.gate, bind, parsed) if self.inner else None
-        api = self.overseen.session.awaiting
-        return (await self.overseen.call(api, args, performer, wait=0)).as_text()
+        api, call = self.overseen.session.awaiting, Call.of(args, id=context.tool_call_id)
+        return (await self.overseen.call(api, call, performer, wait=0)).as_text()
 
-    def _bind(self, context: ToolContext[Any], approved: Mapping[str, Any]) -> Callable[[], Any]:
+    def _bind(
+        self, context: ToolContext[Any], given: str, approved: Mapping[str, Any]
+    ) -> Callable[[], Any]:
         assert self.inner is not None
-        context.tool_arguments = text = json.dumps(approved)
+        is_unchanged = is_identical(_arguments(given), dict(approved))
+        context.tool_arguments = text = given if is_unchanged else json.dumps(approved)
         if check := getattr(self.inner.on_invoke_tool, "prepare_arguments", None):
             check(text, self.inner.name)
         return partial(
@@ -120,7 +132,9 @@ async def _release(state: RunState[Any], wait: float | None = None) -> bool:
     released = False
     for item in state.get_interruptions():
         hooks = _hooks_of(item)
-        if hooks and not await hooks.must_pause(_arguments(item.arguments), wait):
+        if hooks and not await hooks.must_pause(
+            _arguments(item.arguments), item.call_id or "", wait
+        ):
             state.approve(item)
             released = True
     return released

@@ -17,6 +17,7 @@ from pydantic_ai import (
     DeferredToolResults,
     FunctionToolset,
     ModelMessagesTypeAdapter,
+    ModelResponse,
     RunContext,
     ToolReturn,
     ToolsetTool,
@@ -24,12 +25,13 @@ from pydantic_ai import (
 )
 from pydantic_ai import Tool as PydanticTool
 
+from oversight_client._calls import Call
 from oversight_client._client import Client
 from oversight_client._errors import Misconfigured
+from oversight_client._exact import Approved, Dumped, exactly
 from oversight_client._gates import GateOptions
 from oversight_client._performing import Performer
 from oversight_client._session import current_block
-from oversight_client._signatures import require_round_trip
 from oversight_client._tools import Answer, Tool, catalog_of, gated_tool, pause_for, require_ungated
 from oversight_client._values import to_json
 
@@ -127,23 +129,43 @@ class _Gated(WrapperToolset[Any]):
         schema = tool.tool_def.parameters_json_schema
         overseen = self.overseen(tool.tool_def.description, schema)
 
-        def restored(args: Mapping[str, Any]) -> Any:
-            return tool.args_validator.validate_json(json.dumps(args))
+        def restored(args: Mapping[str, Any]) -> dict[str, Any]:
+            text, context = json.dumps(args), ctx.validation_context
+            return dict(tool.args_validator.validate_json(text, context=context))
 
-        def bind(approved: Mapping[str, Any]) -> Callable[[], Any]:
-            return partial(self.wrapped.call_tool, name, restored(approved), ctx, tool)
+        def bind(approved: Approved) -> Callable[[], Any]:
+            args = approved.values_by(restored, tool_args)
+            return partial(self.wrapped.call_tool, name, args, ctx, tool)
 
-        shown = _as_the_model_gave_them(to_json(tool_args), schema)
-        require_round_trip(name, tool_args, restored(shown))
-        performer = Performer(overseen.gate, bind, _value_of)
-        return _reply(await overseen.call(overseen.session.awaiting, shown, performer))
+        dumped = Dumped(
+            _as_the_model_gave_them(to_json(tool_args), schema),
+            _as_the_model_gave_them(to_json(tool_args, set_only=True), schema),
+        )
+        gate, (call_id, written) = overseen.gate, _call_in(ctx)
+        call = dumped.call(gate.schema, dumped.set_only, written, omits=gate.omits)
+        call = replace(exactly(name, call, tool_args, restored), id=call_id)
+        performer = Performer(gate, bind, _value_of)
+        return _reply(await overseen.call(overseen.session.awaiting, call, performer))
 
 
 def _catalog_tool(overseen: Tool) -> PydanticTool[Any]:
-    async def call(**args: Any) -> Any:
-        return _reply(await overseen.call(overseen.session.awaiting, args))
+    async def call(ctx: RunContext[Any], /, **args: Any) -> Any:
+        asked = Call.of(args, id=_call_in(ctx)[0])
+        return _reply(await overseen.call(overseen.session.awaiting, asked))
 
-    return PydanticTool.from_schema(call, *overseen.offer())
+    return PydanticTool.from_schema(call, *overseen.offer(), takes_ctx=True)
+
+
+def _call_in(ctx: RunContext[Any]) -> tuple[str, dict[str, Any] | None]:
+    """The running call's lasting id, and its arguments as the model wrote them."""
+    for message in reversed(ctx.messages):
+        if isinstance(message, ModelResponse):
+            for part in message.tool_calls:
+                if part.tool_call_id == ctx.tool_call_id:
+                    # Some models give the same id to a call in every turn.
+                    turn = message.timestamp.timestamp()
+                    return f"{turn}/{part.tool_call_id}", part.args_as_dict()
+    return ctx.tool_call_id or "", None
 
 
 def _as_the_model_gave_them(args: dict[str, Any], schema: Mapping[str, Any]) -> dict[str, Any]:

@@ -11,7 +11,14 @@ from typing import Annotated
 import pytest
 from pydantic import BaseModel, ConfigDict, Field, SecretStr, field_validator
 
-from oversight_client import Failed, Invalid, Misconfigured, ResultUnavailable
+from oversight_client import (
+    Failed,
+    Invalid,
+    Misconfigured,
+    Partial,
+    PartlyHappened,
+    ResultUnavailable,
+)
 
 
 class Speed(enum.Enum):
@@ -89,21 +96,46 @@ def test_without_an_exact_annotation_a_replay_returns_the_json_form(oversight, o
 
 @pytest.mark.parametrize(
     "value",
-    ["x" * 3_000_000, object(), float("nan"), "nul\x00", 2**70, iter([1, 2])],
-    ids=["huge", "object", "nan", "nul", "long-number", "iterator"],
+    ["x" * 3_000_000, object(), float("nan"), "nul\x00", "\ud800", iter([1, 2])],
+    ids=["huge", "object", "nan", "nul", "half-a-character", "iterator"],
 )
 def test_a_result_that_cannot_be_stored_is_returned_once_and_still_succeeds(
     server, agent, oversight, order, value
 ):
     @oversight.gate(identity=["order_id"])
     def routine_export(order_id: str):
-        return {"data": value}
+        return {"hold_id": "h_1", "data": value, "data_id": value}
 
     assert routine_export(order)["data"] is value
     with pytest.raises(ResultUnavailable, match="was not stored"):
         routine_export(order)
     assert server.runs(agent)[0]["status"] == "completed"
+    (step,) = server.steps(agent)
+    assert step["identifiers"] == {"hold_id": "h_1"}
+    assert step["result"].get("hold_id") == "h_1" or len(value) > 1_000_000
     assert not hasattr(value, "__next__") or list(value) == [1, 2]
+
+
+def test_a_number_beyond_64_bits_is_kept_as_text(server, agent, oversight, order):
+    @oversight.gate(identity=["order_id"])
+    def routine_hold(order_id: str) -> dict[str, int]:
+        return {"hold_id": 1, "ledger_id": 2**63}
+
+    assert routine_hold(order) == routine_hold(order) == {"hold_id": 1, "ledger_id": 2**63}
+    assert server.steps(agent)[0]["identifiers"] == {"hold_id": 1, "ledger_id": str(2**63)}
+
+
+def test_the_facts_of_a_partial_call_outlive_an_awkward_one(oversight, order):
+    @oversight.gate(identity=["order_id"])
+    def routine_hold(order_id: str) -> None:
+        loop = {"sku": "a"}
+        loop["self"] = loop
+        raise PartlyHappened(done=loop, identifiers={"hold": "h_1", "socket": object()})
+
+    with pytest.raises(Partial) as partial:
+        routine_hold(order)
+    step = partial.value.step
+    assert (step.identifiers, step.done["sku"]) == ({"hold": "h_1"}, "a")
 
 
 def test_identifiers_outlive_a_result_that_is_too_large(server, agent, oversight, order):
@@ -138,6 +170,7 @@ def whole(value: int): ...
         (secret, SecretStr("hunter2"), Misconfigured, "does not come back from JSON"),
         (untyped, Decimal("1.10"), Misconfigured, "Annotate it with its exact type"),
         (connected, None, Misconfigured, "list it in `ignore`"),
+        (whole, "84", Misconfigured, "pass it as that type"),
         (whole, 84.5, Invalid, "whole: value: Input should be a valid integer"),
     ],
 )
