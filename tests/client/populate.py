@@ -7,7 +7,7 @@ import sys
 import django
 from django.core.management import call_command
 
-AGENTS = 250
+AGENTS = 400
 
 if __name__ == "__main__":
     os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"

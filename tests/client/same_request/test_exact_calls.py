@@ -1,0 +1,174 @@
+"""No difference between a direct and an approved call."""
+
+import json
+from datetime import datetime
+from itertools import count
+from zoneinfo import ZoneInfo
+
+import pytest
+from hypothesis import HealthCheck, Phase, given, settings
+from pydantic import BaseModel, Field, TypeAdapter
+
+from oversight_client import Oversight, Pending
+from tests.client.agents import FRAMEWORKS
+from tests.client.same_request import generated, tools
+from tests.client.same_request.booking import Booking, book
+from tests.client.same_request.generated import NOT_GIVEN, recorder, seen
+
+pytestmark = pytest.mark.filterwarnings("ignore::pydantic.json_schema.PydanticJsonSchemaWarning")
+numbers = count()
+
+
+def seeded(examples):
+    return settings(
+        max_examples=examples,
+        derandomize=True,
+        database=None,
+        deadline=None,
+        phases=[Phase.generate],
+        suppress_health_check=list(HealthCheck),
+    )
+
+
+def approve(server, pending):
+    server.on(pending.value.step.run_id).approve(pending.value.step.key)
+
+
+@seeded(50)
+@given(generated.python_calls())
+def test_a_function_sees_no_difference_with_or_without_its_caller(server, oversight, call):
+    signature, args, kwargs = call
+    calls, name = [], f"call_{next(numbers)}"
+    function = recorder(signature, calls, name)
+    function(*args, **kwargs)
+    oversight.gate(identity=[], name=f"routine_{name}")(function)(*args, **kwargs)
+
+    with pytest.raises(Pending) as pending:
+        oversight.gate(identity=[], wait=0)(function)(*args, **kwargs)
+    approve(server, pending)
+    with Oversight() as later:
+        later.gate(identity=[])(function)
+        later.work()
+    assert calls == [calls[0]] * 3
+
+
+@pytest.mark.parametrize("framework", FRAMEWORKS)
+@seeded(12)
+@given(call=generated.python_calls())
+def test_a_frameworks_tool_sees_no_difference(oversight, framework, call):
+    signature, args, kwargs = call
+    values = signature.bind(*args, **kwargs).arguments
+    written = TypeAdapter(dict).dump_python(values, mode="json", exclude_unset=True, warnings=False)
+    parameters = [
+        one.replace(default=None) if one.default is NOT_GIVEN else one
+        for one in signature.parameters.values()
+    ]
+    calls, name = [], f"routine_{next(numbers)}"
+    one = tools.from_function(
+        framework, recorder(signature.replace(parameters=parameters), calls, name)
+    )
+    tools.call(framework, one, name, written)
+    tools.call(framework, tools.gated(framework, oversight, one, identity=[]), name, written)
+    assert calls == [calls[0]] * 2
+
+
+@pytest.mark.parametrize("framework", FRAMEWORKS)
+@seeded(12)
+@given(call=generated.json_calls)
+def test_a_tool_with_its_own_schema_sees_no_difference(oversight, framework, call):
+    schema, args = call
+    calls, name = [], f"routine_{next(numbers)}"
+    one = tools.from_schema(framework, name, schema, lambda **got: calls.append(seen(got)))
+    tools.call(framework, tools.gated(framework, oversight, one, identity=[]), name, args)
+    assert calls == [seen(args)]
+
+
+class Changes(BaseModel):
+    city: str | None = None
+    zip: str | None = None
+    country: str = "FR"
+    lines: list["Line"] = Field(default_factory=list)
+
+
+class Line(BaseModel):
+    sku: str
+    count: int = 1
+
+
+@pytest.mark.parametrize("repeat", ["replay", "update"])
+@pytest.mark.parametrize(
+    ("edit", "written"),
+    [
+        ({}, {}),
+        ({"zip": "06000"}, {"zip": "06000"}),
+        ({"country": "MC"}, {"country": "MC"}),
+        ({"lines": [{"sku": "b", "count": 2}]}, {"lines": [{"sku": "b", "count": 2}]}),
+    ],
+)
+def test_an_edit_sets_the_fields_that_it_changes_and_no_others(
+    server, oversight, order, repeat, edit, written
+):
+    @oversight.gate(identity=["order_id"], repeat=repeat, wait=0)
+    def amend(order_id: str, changes: Changes) -> dict:
+        return changes.model_dump(exclude_unset=True)
+
+    changes = Changes(city="Nice", lines=[Line(sku="a"), Line(sku="b", count=2)])
+    with pytest.raises(Pending) as pending:
+        amend(order, changes)
+    step = pending.value.step
+    assert "zip" not in step.args["changes"]
+    assert ("country" in step.args["changes"]) == (repeat == "replay")
+    if edit:
+        args = step.args | {"changes": step.args["changes"] | edit}
+        server.on(step.run_id).do("edit", step.key, args=args, revision=step.revision)
+    approve(server, pending)
+    assert amend(order, changes) == changes.model_dump(exclude_unset=True) | written
+
+
+def test_the_function_gets_its_callers_own_objects_unless_they_changed_since(
+    oversight, reviewer, order
+):
+    @oversight.gate(identity=["order_id"], money=("amount", "currency"))
+    def pay(order_id: str, amount: int, currency: str, log: list, to: list) -> list:
+        log.append(currency)
+        return to
+
+    log, to = [], ["ada"]
+
+    def meddle(step):
+        to.append("eve")
+        return True
+
+    reviewer.approve(when=meddle)
+    assert pay(order, 1, "usd", log, to) == ["ada"]
+    assert log == ["usd"]
+
+
+def test_a_memo_cannot_change_what_was_approved(server, agent, oversight, order):
+    calls = []
+
+    @oversight.gate(identity=["order_id"])
+    def routine_pay(order_id: str, amount: float, trial: bool = False) -> None:
+        calls.append((amount, trial))
+
+    with oversight.run("ticket") as run:
+        routine_pay(f"{order}-first", 1)
+        memo = {"layout": {}, "passed": [], "shape": {"parts": {"'amount'": {"type": "int"}}}}
+        args = {"order_id": order, "amount": 2.5, "trial": True}
+        agent.post(f"/runs/{run.id}/steps", action="routine_pay", args=args, memo=json.dumps(memo))
+        oversight.work()
+    assert calls[1:] == [(2.5, True)]
+
+
+def test_another_process_makes_the_same_call(server, agent, oversight, spawn, order):
+    booking = Booking(at=datetime(2027, 1, 12, tzinfo=ZoneInfo("Asia/Tokyo")), price="1.50")
+    call = (order, booking, {"zone": (1.0, 2), "a": None})
+    with pytest.raises(Pending) as pending:
+        oversight.gate(identity=["order_id"], wait=0)(book)(*call)
+    approve(server, pending)
+    script = (
+        "from oversight_client import Oversight; from tests.client.same_request.booking import book;"
+        "client = Oversight(); client.gate(identity=['order_id'])(book); client.work()"
+    )
+    assert spawn("-c", script).wait() == 0
+    assert server.steps(agent)[0]["result"] == book(*call)

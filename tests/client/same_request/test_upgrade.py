@@ -1,0 +1,85 @@
+"""The released client, taken from the repository's history, beside today's."""
+
+import io
+import json
+import os
+import subprocess
+import sys
+import tarfile
+
+import pytest
+
+from oversight.paths import CHECKOUT
+from tests.client.agents import FRAMEWORKS, agent_in
+from tests.client.same_request import upgraded
+
+VERSION_1 = "1e5fa6b"
+PAID = {"hold_id": "h_1", "ledger_id": str(2**63)}
+
+
+@pytest.fixture
+def released(agent, tmp_path):
+    """Runs Python with version 1 of the client, and returns what it printed."""
+    archive = subprocess.check_output(["git", "archive", VERSION_1, "client"], cwd=CHECKOUT)
+    with tarfile.open(fileobj=io.BytesIO(archive)) as files:
+        files.extractall(tmp_path, filter="data")
+
+    def run(*arguments):
+        env = {**os.environ, "PYTHONPATH": str(tmp_path / "client")}
+        printed = subprocess.check_output([sys.executable, *arguments], cwd=CHECKOUT, env=env)
+        told = json.loads(printed)
+        assert told["client"].startswith(str(tmp_path))
+        return told
+
+    return run
+
+
+def test_version_1_works_and_its_calls_replay_with_either_client(
+    server, agent, released, person, order
+):
+    old = released(upgraded.__file__, order)
+    assert old["performed"] == ["pay", "decline", "remind"] * 2
+    assert old["answers"][1:4] == ["Failed", "2027-01-31", "Pending"]
+    steps = server.steps(agent)
+    assert steps[0]["identifiers"] == steps[0]["result"] == PAID
+
+    person.approve()
+    person.review()
+    new = upgraded.play(order)
+    assert new["performed"] == ["amend"] * 2
+    assert new["answers"] == [PAID, "Failed", "2027-01-31", "FR"] * 2
+
+    rolled_back = released(upgraded.__file__, order)
+    assert (rolled_back["performed"], rolled_back["answers"]) == ([], new["answers"])
+    assert [step["key"] for step in server.steps(agent)] == [step["key"] for step in steps]
+
+
+PAUSED_AGENTS = """
+import json, sys, oversight_client
+from tests.client.agents import FRAMEWORKS, agent_in
+client = oversight_client.Oversight()
+for framework in FRAMEWORKS:
+    script = [[("refund", {"order_id": f"{sys.argv[1]}-{framework}", "amount": 5, "note": ""})]]
+    with client.run(framework):
+        assert agent_in(framework, client, script).start().saved
+print(json.dumps({"client": oversight_client.__file__}))
+"""
+
+
+def test_the_adapters_pick_up_what_version_1_left_pending(
+    server, agent, oversight, released, person, order
+):
+    released("-c", PAUSED_AGENTS, order)
+    person.approve()
+    person.review()
+    for framework in FRAMEWORKS:
+        args = {"order_id": f"{order}-{framework}", "amount": 5, "note": ""}
+        with oversight.run(framework):
+            first, again = agent_in(framework, oversight, [[("refund", args)]] * 2).start().told
+        assert (first["status"], "replayed" in first, again["replayed"]) == (
+            "succeeded",
+            False,
+            True,
+        )
+        assert server.refunded(args["order_id"]) == [5]
+    assert len(server.steps(agent)) == len(FRAMEWORKS)
