@@ -50,7 +50,7 @@ floats = st.sampled_from([1.0, -0.0, 0.1, 1e16, 84.1, 5e-324])
 decimals = st.sampled_from(["12.5", "12.50", "0", "-0.0", "1E+2"]).map(Decimal)
 zones = st.sampled_from([None, UTC, timezone(timedelta(hours=2)), ZoneInfo("Europe/Paris")])
 moments = st.builds(
-    datetime(2027, 10, 31, 2, 30).replace, tzinfo=zones, fold=st.sampled_from([0, 1])
+    datetime(2027, 10, 31, 2, 30, tzinfo=UTC).replace, tzinfo=zones, fold=st.sampled_from([0, 1])
 )
 
 

@@ -15,7 +15,7 @@ from tests.client.same_request import generated, tools
 from tests.client.same_request.booking import Booking, book
 from tests.client.same_request.generated import NOT_GIVEN, recorder, seen
 
-pytestmark = pytest.mark.filterwarnings("ignore::pydantic.json_schema.PydanticJsonSchemaWarning")
+pytestmark = pytest.mark.filterwarnings("ignore:Pydantic serializer warnings")
 numbers = count()
 
 
@@ -167,7 +167,8 @@ def test_another_process_makes_the_same_call(server, agent, oversight, spawn, or
         oversight.gate(identity=["order_id"], wait=0)(book)(*call)
     approve(server, pending)
     script = (
-        "from oversight_client import Oversight; from tests.client.same_request.booking import book;"
+        "from oversight_client import Oversight\n"
+        "from tests.client.same_request.booking import book\n"
         "client = Oversight(); client.gate(identity=['order_id'])(book); client.work()"
     )
     assert spawn("-c", script).wait() == 0

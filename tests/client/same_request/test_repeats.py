@@ -17,6 +17,7 @@ from tests.client.same_request.booking import Booking
 
 in_and_outside_a_run = pytest.mark.parametrize("in_run", [True, False], ids=["run", "alone"])
 in_each_framework = pytest.mark.parametrize("framework", FRAMEWORKS)
+TOKEN = Field(default_factory=uuid.uuid4)
 
 
 def within(client, in_run):
@@ -217,7 +218,7 @@ def test_a_value_that_a_factory_makes_up_does_not_change_a_resumed_call(
 ):
     calls = []
 
-    def book(order_id: str, booking: Booking, token: uuid.UUID = Field(default_factory=uuid.uuid4)):
+    def book(order_id: str, booking: Booking, token: uuid.UUID = TOKEN):
         """Book."""
         calls.append(booking)
 
@@ -244,7 +245,7 @@ def test_a_restarted_script_gets_the_value_that_was_made_up_first(oversight, per
     def book(order_id: str, booking: Booking) -> uuid.UUID:
         return booking.reference
 
-    first, second = (Booking(at=datetime(2027, 1, 12), price=1) for _ in range(2))
+    first, second = (Booking(at="2027-01-12T12:00:00Z", price=1) for _ in range(2))
     with suppress(Pending):
         book(order, first)
     person.approve()
