@@ -64,7 +64,7 @@ def exactly(tool: str, call: Call, given: Mapping[str, Any], load: Load) -> Call
     changed = ""
     # Without its unset fields, a model may look like another member of a union.
     for args in (call.args, call.in_full or call.args):
-        with suppress(ValueError):
+        with suppress(Exception):  # Validators run the user's code.
             loaded = load(args)
             shape = shape_of(dict(given), loaded)
             back = reshaped(loaded, shape, loaded)

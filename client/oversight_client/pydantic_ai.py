@@ -4,7 +4,7 @@ Approving a deferred call decides nothing: only Oversight does.
 """
 
 import json
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, Unpack
@@ -137,13 +137,12 @@ class _Gated(WrapperToolset[Any]):
             args = approved.values_by(restored, tool_args)
             return partial(self.wrapped.call_tool, name, args, ctx, tool)
 
-        dumped = Dumped(
-            _as_the_model_gave_them(to_json(tool_args), schema),
-            _as_the_model_gave_them(to_json(tool_args, set_only=True), schema),
-        )
         gate, (call_id, written) = overseen.gate, _call_in(ctx)
-        call = dumped.call(gate.schema, dumped.set_only, written, omits=gate.omits)
-        call = replace(exactly(name, call, tool_args, restored), id=call_id)
+        for dumped in _spellings(tool_args, written):
+            call = dumped.call(gate.schema, dumped.set_only, written, omits=gate.omits)
+            call = replace(exactly(name, call, tool_args, restored), id=call_id)
+            if not call.flaw:
+                break
         performer = Performer(gate, bind, _value_of)
         return _reply(await overseen.call(overseen.session.awaiting, call, performer))
 
@@ -168,13 +167,16 @@ def _call_in(ctx: RunContext[Any]) -> tuple[str, dict[str, Any] | None]:
     return ctx.tool_call_id or "", None
 
 
-def _as_the_model_gave_them(args: dict[str, Any], schema: Mapping[str, Any]) -> dict[str, Any]:
-    """A tool whose only parameter is a model shows that model's fields as its arguments."""
-    if len(args) == 1:
-        ((name, value),) = args.items()
-        if isinstance(value, dict) and name not in schema.get("properties", {name}):
-            return value
-    return args
+def _spellings(tool_args: dict[str, Any], written: dict[str, Any] | None) -> Iterator[Dumped]:
+    """The ways in which validated arguments may fit the tool's schema."""
+    full, set_only = to_json(tool_args), to_json(tool_args, set_only=True)
+    if len(full) == 1 and isinstance(only := next(iter(full.values())), dict):
+        # A tool whose only parameter is a model shows that model's fields as its arguments.
+        yield Dumped(only, *set_only.values())
+    yield Dumped(full, set_only)
+    # In `note: str = None`, the default is no value that could be given.
+    kept = [name for name in full if full[name] is not None or name in (written or ())]
+    yield Dumped({name: full[name] for name in kept}, {name: set_only[name] for name in kept})
 
 
 def _value_of(returned: Any) -> Any:
