@@ -107,6 +107,7 @@ def action_out(action: CatalogAction, *, declared: bool) -> replies.ActionOut:
         args=dict(action.schema),
         identity=list(terms.identity),
         free_text=list(terms.free_text),
+        repeat=spec.repeat,
         undo=spec.undo.action if spec.undo else None,
         complete=spec.complete.action if spec.complete else None,
     )

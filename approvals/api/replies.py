@@ -215,6 +215,7 @@ class ActionOut(BaseModel):
     args: dict[str, Any] = Field(description="A JSON Schema.")
     identity: list[str]
     free_text: list[str]
+    repeat: Literal["replay", "ask", "update"]
     undo: str | None
     complete: str | None
 

@@ -120,8 +120,12 @@ class Api:
             return await add(key, args)
 
         first = key or keys.step_key(action, call.chosen)
-        if call.flaw and not ((old := await self._step_named(run_id, first)) and not old.memo):
-            raise Misconfigured(call.flaw)
+        as_version_1 = key or keys.step_key(action, call.in_full or call.args)
+        if call.flaw or as_version_1 != first:
+            if (old := await self._step_named(run_id, as_version_1)) and not old.memo:
+                first = as_version_1
+            elif call.flaw:
+                raise Misconfigured(call.flaw)
         try:
             return await add_or_resume(first)
         except Conflict as conflict:

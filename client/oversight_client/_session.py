@@ -2,11 +2,13 @@
 
 import logging
 import ssl
+from collections import Counter
 from collections.abc import Mapping
 from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from oversight_client import _keys as keys
 from oversight_client._api import Api
 from oversight_client._asking import Asking
 from oversight_client._calls import Call
@@ -42,6 +44,10 @@ class Block:
 
 
 current_block: ContextVar[Block | None] = ContextVar("oversight_run", default=None)
+# In code that starts again from its top when it is resumed: its name, and the calls made so far.
+current_turn: ContextVar[tuple[str, Counter[str]] | None] = ContextVar(
+    "oversight_turn", default=None
+)
 
 
 class Session:
@@ -95,6 +101,10 @@ class Session:
         block: Block | None,
     ) -> Outcome:
         """Ask for the action in the block's run, or in a run of its own."""
+        if not call.id and (turn := current_turn.get()):
+            (name, made), words = turn, keys.exact_key(action, call.chosen)
+            made[words] += 1
+            call = replace(call, id=f"{name}/{words}/{made[words]}")
         if block is not None:
             asked = await self.asking.ask(
                 api, action, call, block.run_id, inherited=block.inherited

@@ -5,7 +5,9 @@ Go on with `graph.invoke(None, config)`. A resume value decides nothing: only Ov
 
 import inspect
 import re
+from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import replace
 from functools import partial, wraps
@@ -31,7 +33,7 @@ from oversight_client._gates import GateOptions
 from oversight_client._models import Step
 from oversight_client._modes import drive
 from oversight_client._performing import Performer
-from oversight_client._session import current_block
+from oversight_client._session import current_block, current_turn
 from oversight_client._tools import (
     Answer,
     Tool,
@@ -92,18 +94,26 @@ def pausing(node: Node) -> Node:
     """For a node that calls gated functions or `run.step`: `Pending` interrupts the graph."""
 
     def call(*args: Any, **kwargs: Any) -> Any:
-        try:
+        with _resumable():
             return node(*args, **kwargs)
-        except Pending as pending:
-            _interrupt(pending.step)
 
     async def call_async(*args: Any, **kwargs: Any) -> Any:
-        try:
+        with _resumable():
             return await node(*args, **kwargs)
-        except Pending as pending:
-            _interrupt(pending.step)
 
     return cast(Node, wraps(node)(call_async if inspect.iscoroutinefunction(node) else call))
+
+
+@contextmanager
+def _resumable() -> Iterator[None]:
+    task = _graph_task()
+    token = current_turn.set((task, Counter()) if task else None)
+    try:
+        yield
+    except Pending as pending:
+        _interrupt(pending.step)
+    finally:
+        current_turn.reset(token)
 
 
 class _OverseenTool(BaseTool):

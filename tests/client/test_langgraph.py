@@ -160,6 +160,26 @@ def test_a_plain_node_pauses_on_a_gated_function(oversight, person, order):
     assert run.latest.status == "completed"
 
 
+def test_a_resumed_node_does_not_make_its_earlier_updates_again(oversight, person, order):
+    states = []
+
+    @oversight.gate(identity=["card"], repeat="update")
+    def set_lock(card: str, locked: bool) -> None:
+        states.append(locked)
+
+    def node(state):
+        for locked in (True, False, True):
+            set_lock(order, locked)
+
+    graph = graph_of(pausing(node))
+    person.approve()
+    for given in ({"label": ""}, None, None, None):
+        with oversight.run("ticket", wait=0) as run:
+            graph.invoke(given, THREAD)
+        person.review()
+    assert (states, run.latest.status) == ([True, False, True], "completed")
+
+
 def test_a_graph_that_interrupts_for_its_own_reasons_is_not_done(server, oversight):
     graph = graph_of(lambda state: {"label": interrupt("Which label?")})
     with oversight.run("ticket") as run:

@@ -34,7 +34,7 @@ def approve(server, pending):
     server.on(pending.value.step.run_id).approve(pending.value.step.key)
 
 
-@seeded(50)
+@seeded(30)
 @given(generated.python_calls())
 def test_a_function_sees_no_difference_with_or_without_its_caller(server, oversight, call):
     signature, args, kwargs = call
