@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from oversight_client._fields import ABSENT, Place
-from oversight_client._layouts import layout_of
 from oversight_client._models import Step
+from oversight_client._spelling.layouts import layout_of
 
 Path = tuple[str | int, ...]
 

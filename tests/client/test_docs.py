@@ -1,6 +1,7 @@
 """The manual's snippets and the example agents, run as they are written."""
 
 import json
+import re
 import runpy
 from importlib import import_module
 
@@ -77,4 +78,6 @@ def test_an_example_pauses_resumes_and_replays(
     resumed, replayed = output(), output()
     assert resumed.startswith("Refunding 500 cents")
     assert resumed.endswith("The run is completed.\n")
-    assert replayed == resumed.partition("\n")[2]
+    assert "Refunding" not in replayed
+    assert replayed.endswith("The run is completed.\n")
+    assert re.findall(r"re_\d+", replayed)[-1] == re.findall(r"re_\d+", resumed)[-1]

@@ -34,6 +34,7 @@ def approve(server, pending):
     server.on(pending.value.step.run_id).approve(pending.value.step.key)
 
 
+@pytest.mark.slow
 @seeded(30)
 @given(generated.python_calls())
 def test_a_function_sees_no_difference_with_or_without_its_caller(server, oversight, call):
@@ -160,6 +161,7 @@ def test_a_memo_cannot_change_what_was_approved(server, agent, oversight, order)
     assert calls[1:] == [(2.5, True)]
 
 
+@pytest.mark.slow
 def test_another_process_makes_the_same_call(server, agent, oversight, spawn, order):
     booking = Booking(at=datetime(2027, 1, 12, tzinfo=ZoneInfo("Asia/Tokyo")), price="1.50")
     call = (order, booking, {"zone": (1.0, 2), "a": None})

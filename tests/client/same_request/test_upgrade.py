@@ -13,6 +13,7 @@ from oversight.paths import CHECKOUT
 from tests.client.agents import FRAMEWORKS, agent_in
 from tests.client.same_request import upgraded
 
+pytestmark = pytest.mark.slow
 VERSION_1 = "1e5fa6b"
 PAID = {"hold_id": "h_1", "ledger_id": str(2**63)}
 

@@ -98,12 +98,12 @@ def _as_type(value: Any, name: str | None) -> Any:
         return value
     plain = value.value if isinstance(value, Enum) else value
     family: tuple[type, ...] = next((one for one in _FAMILIES if isinstance(plain, one)), ())
-    for kind in (*family, *_enums(Enum)):
-        if kind.__qualname__ == name:
-            with suppress(ValueError, TypeError, ArithmeticError):
-                result = kind(repr(plain) if kind is Decimal else plain)
-                if _means_the_same(result, value):
-                    return result
+    named: list[Any] = [one for one in (*family, *_enums(Enum)) if one.__qualname__ == name]
+    for make in named:
+        with suppress(ValueError, TypeError, ArithmeticError):
+            result = make(repr(plain) if make is Decimal else plain)
+            if _means_the_same(result, value):
+                return result
     return value
 
 

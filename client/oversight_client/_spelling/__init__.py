@@ -1,0 +1,1 @@
+"""How arguments were spelt, beyond what they mean, and how to spell them so again."""
