@@ -102,7 +102,7 @@ class Api:
 
     async def add_call(self, run_id: str, action: Action, call: Call, key: str = "") -> Step:
         """Without a key, one is derived from the arguments that are not free text."""
-        memo = json.dumps({**call.memo, "call": call.id}, separators=(",", ":"))
+        memo = json.dumps({**call.memo, "call": call.mark}, separators=(",", ":"))
         body = {"action": action.name, "reason": call.reason, "after": call.after, "memo": memo}
 
         async def add(key: str, args: Mapping[str, Any]) -> Step:

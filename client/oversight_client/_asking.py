@@ -65,7 +65,7 @@ class Asking:
         self.saw(run_id, step)
 
         is_own = kept or (step.pending and step.key in inherited)
-        if step.replayed and (is_own or (call.id and memo_of(step).get("call") == call.id)):
+        if step.replayed and (is_own or (call.id and memo_of(step).get("call") == call.mark)):
             step = await api.get_step(step.run_id, step.key)
         return Asked(step, slot, key)
 

@@ -1,5 +1,6 @@
 """One call of a tool: what is asked of Oversight, and what it takes to make the call exactly."""
 
+import hashlib
 import json
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -34,6 +35,11 @@ class Call:
     def of(cls, args: Mapping[str, Any], *, reason: str = "", id: str = "") -> "Call":
         """For arguments that are JSON already."""
         return cls(dict(args), reason, id=id, memo={"layout": layout_of(dict(args))})
+
+    @property
+    def mark(self) -> str:
+        """Stands for the id in the memo, where an erasure must not take it for someone's number."""
+        return hashlib.sha256(self.id.encode()).hexdigest() if self.id else ""
 
     @property
     def chosen(self) -> dict[str, Any]:
