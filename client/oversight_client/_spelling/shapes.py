@@ -115,7 +115,7 @@ def _means_the_same(result: Any, value: Any) -> bool:
     return bool(result == value)
 
 
-def _enums(base: type) -> Iterator[type]:
+def _enums(base: type[Enum]) -> Iterator[type[Enum]]:
     """Only those that this process has defined already: a name from outside imports nothing."""
     for kind in base.__subclasses__():
         yield kind
