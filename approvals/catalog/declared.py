@@ -9,6 +9,7 @@ from approvals.catalog.arguments import invalid, normal_json
 from approvals.catalog.checks.action_checks import argument_schema, check_meaning
 from approvals.catalog.fields import NAME, Duration, Name, Spec
 from approvals.catalog.language.templates import Path
+from approvals.catalog.loosening import loosened
 from approvals.catalog.reading.problems import Report
 from approvals.catalog.reading.validation import validated
 from approvals.catalog.spec import ActionSpec
@@ -80,6 +81,8 @@ def _as_catalog_entry(declaration: _Declaration) -> JsonObject:
     entry = {key: value for key, value in declaration if value is not None}
     entry["approval"] = "required"
     entry["duplicate_window"] = max(declaration.duplicate_window, Terms.duplicate_window)
+    if declaration.args:
+        entry["args"] = loosened(declaration.args)
     if declaration.title:
         if len(declaration.title) > MAX_TITLE:
             raise invalid(("title",), f"must have at most {MAX_TITLE} characters")

@@ -25,9 +25,9 @@ _ONE |= {"unevaluatedItems", "unevaluatedProperties"}
 _LISTS = {"allOf", "anyOf", "oneOf", "prefixItems"}
 _MAPS = {"properties", "patternProperties", "dependentSchemas"}
 _CONDITIONS = {"if", "not", "contains", "propertyNames"}
-_IN_PLACE = {"allOf", "anyOf", "oneOf", "then", "else", "dependentSchemas"}
-_NOTES = {"title", "description", "default", "examples", "deprecated", "$comment"}
-_DROPPED = {"$defs", "definitions", "$schema", "$id", "$anchor", "$dynamicAnchor"}
+IN_PLACE = {"allOf", "anyOf", "oneOf", "then", "else", "dependentSchemas"}
+NOTES = {"title", "description", "default", "examples", "deprecated", "$comment"}
+DROPPED = {"$defs", "definitions", "$schema", "$id", "$anchor", "$dynamicAnchor"}
 _KEYWORDS = {
     keyword
     for address in REGISTRY
@@ -35,7 +35,7 @@ _KEYWORDS = {
     for keyword in REGISTRY.contents(address)["properties"]
 }
 _TYPES = ("array", "boolean", "integer", "null", "number", "object", "string")
-_META = Draft202012Validator(Draft202012Validator.META_SCHEMA)
+META = Draft202012Validator(Draft202012Validator.META_SCHEMA)
 
 
 def closed_schema(written: JsonObject, report: Report, *, by_owner: bool) -> dict[str, Json] | None:
@@ -46,7 +46,7 @@ def closed_schema(written: JsonObject, report: Report, *, by_owner: bool) -> dic
     except ErrorInside as error:
         report.at(*error.path).problem(str(error))
         return None
-    for fault in _META.iter_errors(schema):
+    for fault in META.iter_errors(schema):
         cause = f"not valid JSON Schema: {shortened(best_match([fault]).message, 160)}"
         if fault.path and fault.path[-1] == "type":
             cause = unknown("type", fault.instance, _TYPES)
@@ -67,12 +67,12 @@ def parts(schema: Json, path: Path = ()) -> Iterator[tuple[Path, dict[str, Json]
         return
     yield path, schema
     inner: list[tuple[Path, Json]] = []
-    _map_inner(schema, lambda steps, item: inner.append((steps, item)))
+    map_inner(schema, lambda steps, item: inner.append((steps, item)))
     for steps, item in inner:
         yield from parts(item, (*path, *steps))
 
 
-def _map_inner(schema: JsonObject, change: Callable[[Path, Json], Json]) -> dict[str, Json]:
+def map_inner(schema: JsonObject, change: Callable[[Path, Json], Json]) -> dict[str, Json]:
     result = dict(schema)
     for key, value in schema.items():
         if key in _ONE:
@@ -102,9 +102,9 @@ class _Inliner:
             return schema
         if "$dynamicRef" in schema:
             raise ErrorInside("$dynamicRef is not supported; use $ref", path)
-        own = {key: value for key, value in schema.items() if key not in _DROPPED | {"$ref"}}
-        self._characters += len(canonical(_map_inner(own, lambda steps, item: None)))
-        own = _map_inner(
+        own = {key: value for key, value in schema.items() if key not in DROPPED | {"$ref"}}
+        self._characters += len(canonical(map_inner(own, lambda steps, item: None)))
+        own = map_inner(
             own, lambda steps, item: self.inline(item, (*path, *steps), open_references)
         )
         if "$ref" not in schema:
@@ -112,24 +112,30 @@ class _Inliner:
         reference = schema["$ref"]
         if reference in open_references:
             raise ErrorInside("a schema cannot contain itself through $ref", (*path, "$ref"))
-        target = self.inline(self._target(reference, path), path, (*open_references, reference))
-        if isinstance(target, dict) and own.keys() <= _NOTES:
-            return target | own
-        return {"allOf": [target, own]} if "allOf" in own else own | {"allOf": [target]}
+        found = target_of(self._root, reference, path)
+        return joined(self.inline(found, path, (*open_references, reference)), own)
 
-    def _target(self, reference: Json, path: Path) -> Json:
-        if not isinstance(reference, str) or not reference.startswith("#/"):
-            cause = "$ref must point to a part of this schema, such as #/$defs/address"
-            raise ErrorInside(cause, (*path, "$ref"))
-        target: Any = self._root
-        for step in unquote(reference).split("/")[1:]:
-            name = step.replace("~1", "/").replace("~0", "~")
-            try:
-                target = target[int(name) if isinstance(target, list) else name]
-            except (LookupError, TypeError, ValueError):
-                cause = f"$ref {shortened(reference)} points to nothing"
-                raise ErrorInside(cause, (*path, "$ref")) from None
-        return target
+
+def joined(target: Json, own: dict[str, Json]) -> Json:
+    """What a `$ref` points to, together with the keywords beside it."""
+    if isinstance(target, dict) and own.keys() <= NOTES:
+        return target | own
+    return {"allOf": [target, own]} if "allOf" in own else own | {"allOf": [target]}
+
+
+def target_of(root: JsonObject, reference: Json, path: Path = ()) -> Json:
+    if not isinstance(reference, str) or not reference.startswith("#/"):
+        cause = "$ref must point to a part of this schema, such as #/$defs/address"
+        raise ErrorInside(cause, (*path, "$ref"))
+    target: Any = root
+    for step in unquote(reference).split("/")[1:]:
+        name = step.replace("~1", "/").replace("~0", "~")
+        try:
+            target = target[int(name) if isinstance(target, list) else name]
+        except (LookupError, TypeError, ValueError):
+            cause = f"$ref {shortened(reference)} points to nothing"
+            raise ErrorInside(cause, (*path, "$ref")) from None
+    return target
 
 
 def _close(schema: Json, refined: frozenset[str] | None = None) -> Json:
@@ -150,9 +156,9 @@ def _close(schema: Json, refined: frozenset[str] | None = None) -> Json:
     def close_inner(steps: Path, item: Json) -> Json:
         if steps[0] in _CONDITIONS or (steps[0] == "properties" and steps[1] in (refined or ())):
             return item
-        return _close(item, for_branches if steps[0] in _IN_PLACE else None)
+        return _close(item, for_branches if steps[0] in IN_PLACE else None)
 
-    closed = _map_inner(schema, close_inner)
+    closed = map_inner(schema, close_inner)
     says_otherwise = {"additionalProperties", "unevaluatedProperties"} & schema.keys()
     if is_object and refined is None and not says_otherwise:
         is_composed = any(property_names(branch) for branch in branches(schema))

@@ -134,7 +134,8 @@ class Gate:
             raise Misconfigured(f"{self.name} cannot be declared. {refusal}") from refusal
 
     def _declaration(self) -> dict[str, Any]:
-        given, schema = self._given, portable(self._declared_schema())
+        given = self._given
+        schema = portable(self._declared_schema(), is_foreign=self.signature is None)
         body = {
             "title": given.get("title") or self._default_title(schema),
             "description": self._description or None,

@@ -14,6 +14,7 @@ from oversight_client._models import Action, Step
 from oversight_client._modes import drive
 from oversight_client._performing import Outcome, Performer
 from oversight_client._reports import is_omitted
+from oversight_client._schemas import argument_names
 from oversight_client._session import Session, current_block
 
 REASON = "reason"
@@ -131,7 +132,7 @@ def gated_tool(
     *,
     fills_defaults: bool = False,
 ) -> Tool:
-    arguments = list(schema.get("properties", ()))
+    arguments = argument_names(schema)
     gate = Gate(
         name, description, arguments, lambda: schema, options, fills_defaults=fills_defaults
     )

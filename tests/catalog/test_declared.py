@@ -91,16 +91,24 @@ LOOP = {"a": {"$ref": "#/$defs/b"}, "b": {"$ref": "#/$defs/a"}}
         ({"complete": {"action": "a", "args": {"b": "${run.input}"}}}, "complete.args.b"),
         ({"args": {"type": "string"}}, "args.type"),
         ({"description": "x" * 100_001}, "args"),
-        (with_field({"$ref": "other.json"}), "args.properties.x.$ref"),
-        (with_field({"$ref": "#/$defs/a"}, **{"$defs": LOOP}), "args.properties.x.$ref"),
-        (with_field({"$ref": "#/$defs/d0"}, **{"$defs": DOUBLING | {"d14": {}}}), "args"),
-        (with_field({"pattern": r"(a)\1"}), "args.properties.x.pattern"),
-        (with_field({"pattern": "((a{99}){99}){99}"}), "args.properties.x.pattern"),
-        (with_field({"patternProperties": {"a": {}}}), "args.properties.x.patternProperties"),
     ],
 )
 def test_a_wrong_declaration_names_its_field(body, field):
     assert refusal(declared_action, "act", {"identity": []} | body).field == field
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        with_field({"$ref": "#/$defs/a"}, **{"$defs": LOOP}),
+        with_field({"$ref": "#/$defs/d0"}, **{"$defs": DOUBLING | {"d14": {}}}),
+        with_field({"pattern": r"(a)\1"}),
+        with_field({"pattern": "((a{99}){99}){99}"}),
+    ],
+)
+def test_what_would_never_end_is_left_to_the_tool(body):
+    action = declared_action("act", {"identity": []} | body)
+    assert action.describe({"x": "b"}).args == {"x": "b"}
 
 
 def test_a_pattern_never_backtracks_whatever_dialect_the_schema_names():
