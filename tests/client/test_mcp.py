@@ -204,7 +204,7 @@ async def test_undoing_a_call_that_is_still_waiting_withdraws_it(server, agent, 
 async def test_a_persons_rollback_calls_the_upstream_undo(
     server, agent, gateway, order, tmp_path, monkeypatch
 ):
-    monkeypatch.setattr("oversight_client.mcp._gateway.LOOK_FOR_UNDOS_SECONDS", 0.05)
+    monkeypatch.setattr("oversight_client.mcp._follower.LOOK_FOR_UNDOS_SECONDS", 0.05)
     undo_args = {"order_id": "${args.order_id}", "until": str(tmp_path)}
     tools = {"name": "routine_refund", "undo": "bank_refund", "undo_args": undo_args}
     async with gateway(tools) as client:
@@ -219,7 +219,7 @@ async def test_upstream_tools_are_listed_past_empty_pages_but_not_for_ever(monke
     from mcp import Client, types
     from mcp.server.lowlevel import Server
 
-    from oversight_client.mcp import _upstream
+    from oversight_client.mcp import _connection
 
     pages = {None: (["a"], ""), "": ([], "last"), "last": (["b"], None)}
 
@@ -229,10 +229,10 @@ async def test_upstream_tools_are_listed_past_empty_pages_but_not_for_ever(monke
         return types.ListToolsResult(tools=tools, next_cursor=cursor)
 
     async with Client(Server("paged", on_list_tools=list_tools)) as client:
-        assert [tool.name for tool in await _upstream._all_tools(client)] == ["a", "b"]
-        monkeypatch.setattr(_upstream, "MAX_PAGES", 2)
+        assert [tool.name for tool in await _connection._all_tools(client)] == ["a", "b"]
+        monkeypatch.setattr(_connection, "MAX_PAGES", 2)
         with pytest.raises(ValueError, match="has not ended"):
-            await _upstream._all_tools(client)
+            await _connection._all_tools(client)
 
 
 def test_a_misspelt_tool_stops_the_command_with_one_line(agent, upstream_url, tmp_path):
@@ -253,6 +253,8 @@ def test_a_misspelt_tool_stops_the_command_with_one_line(agent, upstream_url, tm
         ("wait = ", "cannot be read"),
         ("[upstream]\nread_only = []", "either a command or a url"),
         ('[upstream]\ncommand = ["x"]\nread_only = ["a"]\ntools.a = {}', "a is listed both"),
+        ('[upstream]\ncommand = ["x"]\nsafe_errors = ["("]', "errors.0: this is not a regular"),
+        ('[upstream]\ncommand = ["x"]\nsafe_errors = ["a|"]', "would match any error"),
     ],
 )
 def test_a_bad_configuration_is_named(tmp_path, text, complaint):

@@ -1,13 +1,27 @@
 """The gateway's configuration file."""
 
+import re
 import tomllib
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from oversight_client._errors import Misconfigured
 from oversight_client._models import STEPS_VERIFIED
+
+
+def _error_pattern(text: str) -> str:
+    try:
+        if re.search(text, ""):
+            raise ValueError("this pattern would match any error")
+    except re.error as error:
+        raise ValueError(f"this is not a regular expression: {error}") from error
+    return text
+
+
+OnError = Literal["unknown", "failed"]
+ErrorPattern = Annotated[str, AfterValidator(_error_pattern)]
 
 
 class Section(BaseModel):
@@ -29,7 +43,9 @@ class ToolConfig(Section):
     undo_args: dict[str, Any] | None = None
     lease: str | None = None
     claim_within: str | None = None
-    on_error: Literal["unknown", "failed"] = "unknown"
+    repeat: Literal["replay", "ask", "update"] | None = None
+    on_error: OnError | None = None
+    safe_errors: list[ErrorPattern] = []
 
 
 class UpstreamConfig(Section):
@@ -39,6 +55,8 @@ class UpstreamConfig(Section):
     token_env: str = ""
     read_only: list[str] = []
     tools: dict[str, ToolConfig] = {}
+    on_error: OnError = "unknown"
+    safe_errors: list[ErrorPattern] = []
 
     @model_validator(mode="after")
     def _makes_sense(self) -> Self:

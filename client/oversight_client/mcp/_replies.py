@@ -12,7 +12,7 @@ from oversight_client._performing import Outcome
 from oversight_client._tools import Answer
 
 
-def about_step(outcome: Outcome, *, is_upstream: bool) -> types.CallToolResult:
+def about_step(outcome: Outcome, *, is_upstream: bool, obstacle: str = "") -> types.CallToolResult:
     """An upstream tool's own content follows ours, from the live result if there is one."""
     step, answer = outcome.step, Answer(outcome)
     told = {"id": id_of(step), "pending": step.pending, **answer.for_model()}
@@ -20,6 +20,7 @@ def about_step(outcome: Outcome, *, is_upstream: bool) -> types.CallToolResult:
     if step.pending:
         if step.claimable:
             told["message"] = "Not done yet: it is cleared, and has yet to be carried out."
+            told["message"] += f" {obstacle}".rstrip()
         told["message"] += " Ask oversight_status with this id."
         told["url"] = step.url
     elif is_upstream and (result := answer.value or _stored_result(step)):

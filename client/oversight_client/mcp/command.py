@@ -11,6 +11,7 @@ from typing import Any
 from oversight_client._client import AsyncOversight
 from oversight_client._errors import OversightError
 from oversight_client.mcp._config import Config, read_config
+from oversight_client.mcp._failures import first_of
 
 
 def parser() -> argparse.ArgumentParser:
@@ -43,19 +44,17 @@ def main() -> None:
             set_here = {name: value for name, value in given.items() if value is not None}
             asyncio.run(_serve(read_config(options.config, set_here, upstream)))
         except* OversightError as errors:
-            sys.exit(f"oversight-mcp: {_first(errors)}")
+            sys.exit(f"oversight-mcp: {first_of(errors)}")
     except KeyboardInterrupt:
         sys.exit(130)
 
 
 async def _serve(config: Config) -> None:
+    from mcp.server.lowlevel import NotificationOptions
     from mcp.server.stdio import stdio_server
 
     from oversight_client.mcp._gateway import serving
 
     async with serving(AsyncOversight(), config) as server, stdio_server() as (reader, writer):
-        await server.run(reader, writer, server.create_initialization_options())
-
-
-def _first(error: BaseException) -> BaseException:
-    return _first(error.exceptions[0]) if isinstance(error, BaseExceptionGroup) else error
+        options = server.create_initialization_options(NotificationOptions(tools_changed=True))
+        await server.run(reader, writer, options)
