@@ -58,6 +58,8 @@ class Client:
         def decorate(function: Function) -> Function:
             gate = Gate.for_function(function, options, ignore)
             self._session.register(gate)
+            if obstacle := Signature(function, ignore).obstacle():
+                logger.warning("%s", obstacle)
 
             def call(*args: Any, **kwargs: Any) -> Any:
                 return drive(self._call(self._session.blocking, gate, args, kwargs))

@@ -72,7 +72,8 @@ def _opened(root: Any, schemas: Sequence[Any], seen: set[int]) -> Iterator[Mappi
         if isinstance(schema, Mapping) and id(schema) not in seen:
             seen.add(id(schema))
             yield schema
-            yield from _opened(root, [_target(root, schema.get("$ref"))], seen)
+            target = _target(root, schema.get("$ref"))
+            yield from _opened(root, [target, schema.get("then"), schema.get("else")], seen)
             for keyword in _BRANCHES:
                 if isinstance(branches := schema.get(keyword), list):
                     yield from _opened(root, branches, seen)

@@ -13,6 +13,7 @@ from oversight_client._calls import Call
 from oversight_client._errors import ApiError, Misconfigured
 from oversight_client._exact import Approved
 from oversight_client._fields import ABSENT, Place, without_defaults
+from oversight_client._keys import safe_name
 from oversight_client._models import Action, Step
 from oversight_client._schemas import portable
 from oversight_client._signatures import Signature
@@ -199,6 +200,10 @@ class Gate:
         given = self._given
         if unknown := sorted(given.keys() - GateOptions.__annotations__.keys()):
             raise Misconfigured(f"{self.name}: a gate has no option {unknown[0]}.")
+        if not self.name or self.name != safe_name(self.name):
+            raise Misconfigured(
+                f"{self.name} needs a `name` of up to 64 letters, digits, underscores and hyphens."
+            )
         if "identity" not in given:
             raise Misconfigured(
                 f"{self.name} needs `identity`: the arguments that make two calls the same."

@@ -5,9 +5,10 @@ Oversight leaves a keyword whose value is null to the tool, with all that depend
 
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any
-from urllib.parse import unquote
+
+from oversight_client._fields import Place
 
 # Below the server's limits, with room for the rest of a declaration.
 MAX_CHARACTERS = 90_000
@@ -18,6 +19,7 @@ _ONE |= {"if", "then", "else", "unevaluatedItems", "unevaluatedProperties"}
 _LISTS = {"allOf", "anyOf", "oneOf", "prefixItems", "items"}
 _MAPS = {"properties", "patternProperties", "dependentSchemas", "$defs", "definitions"}
 _NOTES = {"title", "description", "examples", "$comment"}
+_ABOUT_PRESENCE = {"maxProperties", "dependentRequired", "dependentSchemas", "not", "if"}
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
 
@@ -35,35 +37,12 @@ def argument_names(schema: Mapping[str, Any]) -> list[str]:
     """Those of every form that the arguments may take."""
     named = (
         name
-        for form in forms(schema)
+        for form in Place.of(schema).parts
         for keyword in ("properties", "required")
         if isinstance(form.get(keyword), dict | list)
         for name in form[keyword]
     )
     return list(dict.fromkeys(name for name in named if isinstance(name, str)))
-
-
-def forms(root: Mapping[str, Any]) -> Iterator[Any]:
-    """The schema, and each one inside it that describes the same value."""
-    found: list[Any] = [root]
-    for form in found:
-        yield form
-        inner = [form.get("then"), form.get("else"), _target(root, form.get("$ref"))]
-        for keyword in ("allOf", "anyOf", "oneOf", "dependentSchemas", "dependencies"):
-            if isinstance(several := form.get(keyword), list | dict):
-                inner += several.values() if isinstance(several, dict) else several
-        for one in inner:
-            if isinstance(one, dict) and not any(one is known for known in found):
-                found.append(one)
-
-
-def _target(root: Any, reference: Any) -> Any:
-    if not isinstance(reference, str) or not reference.startswith("#/"):
-        return None
-    for step in unquote(reference).split("/")[1:]:
-        name = step.replace("~1", "/").replace("~0", "~")
-        root = root.get(name) if isinstance(root, Mapping) else None
-    return root
 
 
 def _portable(schema: Any, depth: int, is_foreign: bool, left_out: set[str]) -> Any:
@@ -90,6 +69,11 @@ def _portable(schema: Any, depth: int, is_foreign: bool, left_out: set[str]) -> 
             result.setdefault(keyword, value)
         elif keyword != "default":
             result["enum" if keyword == "const" else keyword] = None
+    if is_foreign and _has_defaults(result):
+        # Oversight fills them in before it checks, which changes what counts as given.
+        result |= dict.fromkeys(result.keys() & _ABOUT_PRESENCE)
+        if "oneOf" in result:
+            result.setdefault("anyOf", result.pop("oneOf"))
     # Oversight closes an object that does not say otherwise, and JSON Schema leaves it open.
     is_object = "object" in str(result.get("type")) or result.keys() & {"properties", "allOf"}
     names_none = not result.keys() & {"properties", "allOf", "anyOf", "oneOf", "$ref"}
@@ -97,6 +81,11 @@ def _portable(schema: Any, depth: int, is_foreign: bool, left_out: set[str]) -> 
     if is_open and result.get("unevaluatedProperties") is None:
         result.setdefault("additionalProperties", True)
     return result
+
+
+def _has_defaults(schema: Mapping[str, Any]) -> bool:
+    fields = schema["properties"].values() if isinstance(schema.get("properties"), dict) else ()
+    return any(isinstance(field, dict) and "default" in field for field in fields)
 
 
 def _is_read_otherwise(keyword: str, value: Any) -> bool:

@@ -6,13 +6,21 @@ from functools import cached_property, partial
 from inspect import Parameter
 from typing import Annotated, Any, NotRequired, get_type_hints
 
-from pydantic import Field, PydanticUserError, ValidationError
+from pydantic import (
+    Field,
+    PydanticInvalidForJsonSchema,
+    PydanticSchemaGenerationError,
+    PydanticUserError,
+    ValidationError,
+)
 from pydantic.fields import FieldInfo
 from typing_extensions import TypedDict
 
 from oversight_client._errors import Invalid, Misconfigured
 from oversight_client._exact import Approved, Dumped
 from oversight_client._values import ANYTHING, Codec
+
+NO_SCHEMA = (PydanticSchemaGenerationError, PydanticInvalidForJsonSchema)
 
 
 class Signature:
@@ -35,6 +43,15 @@ class Signature:
         self.needs_caller = any(
             parameters[name].default is Parameter.empty for name in self._ignored
         )
+
+    def obstacle(self) -> str:
+        """Why no call can be gated, if that is certain before every name is defined."""
+        try:
+            self.schema()
+        except Exception as error:  # Annotations run the user's code.
+            if isinstance(error.__cause__, NO_SCHEMA):
+                return str(error)
+        return ""
 
     def schema(self) -> dict[str, Any]:
         try:

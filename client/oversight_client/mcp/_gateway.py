@@ -2,7 +2,7 @@
 
 import asyncio
 import uuid
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from typing import Any
 
@@ -11,8 +11,10 @@ from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
 from pydantic import ValidationError
 
+from oversight_client._asking import Asked
+from oversight_client._calls import Call
 from oversight_client._client import AsyncOversight, session_of
-from oversight_client._errors import ApiError, Conflict, Misconfigured, OversightError, Unavailable
+from oversight_client._errors import Conflict, Misconfigured, OversightError, Unavailable
 from oversight_client._models import ENDED, Action, Step
 from oversight_client._performing import Outcome
 from oversight_client._runs import ask
@@ -20,7 +22,6 @@ from oversight_client._session import Session
 from oversight_client._signatures import explained
 from oversight_client.mcp import _controls as controls
 from oversight_client.mcp import _replies as replies
-from oversight_client.mcp._calls import Call, OpenCalls
 from oversight_client.mcp._config import Config
 from oversight_client.mcp._connection import Unreachable
 from oversight_client.mcp._follower import Follower
@@ -69,7 +70,10 @@ class Gateway:
         self._config, self._upstream = config, upstream
         self._offers, self._follower = offers, follower
         self._own_run_key = _new_run_key()
-        self._calls = OpenCalls(self._api)
+        self._asking = session.asking
+        # By run, the steps that an earlier process left pending.
+        self._inherited: dict[str, set[str]] = {}
+        self._awaited: set[str] = set()
 
     async def call_tool(
         self, context: ServerRequestContext[Any], params: types.CallToolRequestParams
@@ -102,7 +106,8 @@ class Gateway:
                 return await self._call(*request, run_key)
         if name not in offers.catalog and name not in await offers.read_catalog():
             return replies.refusal(f"There is no tool {name}.")
-        return await self._call(*await offers.catalog[name].request(self._api, args), run_key)
+        request = await offers.catalog[name].prepared(self._api, Call.of(args))
+        return await self._call(*request, run_key)
 
     async def _control(self, control: controls.Control, run_key: str) -> types.CallToolResult:
         api, wait = self._api, self._config.wait
@@ -113,10 +118,8 @@ class Gateway:
                 step = await remedy(step.run_id, step.key, control.note)
             elif isinstance(control, controls.Complete):
                 step = await api.complete(step.run_id, step.key, control.note)
-            outcome = await self._follower.wait_for(step, wait)
-            self._calls.close(outcome.step)
-            return self._about(outcome)
-        run_id = await self._run_id(run_key or self._own_run_key, is_own=not run_key)
+            return await self._about(step)
+        run_id = await self._run_id(run_key)
         if isinstance(control, controls.Escalate):
             question = await ask(api, run_id, control.reason, control.options, "", wait)
             return replies.about_question(question)
@@ -127,62 +130,64 @@ class Gateway:
             self._own_run_key = _new_run_key()
         return replies.about_run(run)
 
-    async def _call(
-        self, action: Action, args: dict[str, Any], reason: str, run_key: str
-    ) -> types.CallToolResult:
-        call = await self._calls.open(run_key or self._own_run_key, action, args)
-
-        async def add(run_id: str) -> Step:
-            return await self._api.add_step(run_id, action.name, args, key=call.key, reason=reason)
-
-        try:
-            step = await self._submit(add, call, is_own_run=not run_key)
-        except ApiError:
-            self._calls.drop(call)
-            raise
-        if not step.pending and call.step:
-            step = await self._api.get_step(step.run_id, step.key)
-        elif step.pending:
-            call.step = step
+    async def _call(self, action: Action, call: Call, run_key: str) -> types.CallToolResult:
+        asked = await self._ask(action, call, run_key)
+        step = asked.step
+        # At once, since a client that gives up waiting need not say so before it asks again.
+        self._asking.told(asked, step)
+        if not step.pending:
+            return await self._about(step)
+        self._awaited.add(replies.id_of(step))
         outcome = await self._follower.wait_for(step, self._config.wait)
-        if not outcome.step.pending and not self._calls.drop(call):
+        if not outcome.step.pending and replies.id_of(step) not in self._awaited:
             # Two requests waited for one step, and the other has had its answer.
-            outcome = Outcome(await add(step.run_id))
-        return self._about(outcome)
+            outcome = Outcome(await self._api.add_call(step.run_id, action, call, step.key))
+        return self._reply(outcome)
 
-    async def _submit(
-        self, add: Callable[[str], Awaitable[Step]], call: Call, *, is_own_run: bool
-    ) -> Step:
-        run_key = call.run_key
-        run_id = await self._run_id(run_key, is_own=is_own_run)
+    async def _ask(self, action: Action, call: Call, run_key: str) -> Asked:
+        api, own_run_key = self._api, self._own_run_key
+
+        async def ask_in(run_id: str) -> Asked:
+            return await self._asking.ask(
+                api, action, call, run_id, inherited=self._inherited[run_id]
+            )
+
+        run_id = await self._run_id(run_key)
         try:
-            return await add(run_id)
+            return await ask_in(run_id)
         except Conflict as conflict:
             # A quiet session's run completes by itself. One that a person ended stays ended.
-            if not is_own_run or conflict.code != "run_closed":
+            if run_key or conflict.code != "run_closed":
                 raise
-            if (await self._api.get_run(run_id)).status != "completed":
+            if (await api.get_run(run_id)).status != "completed":
                 raise
-        if self._own_run_key == run_key:
+        if self._own_run_key == own_run_key:
             self._own_run_key = _new_run_key()
-        self._calls.move(call, self._own_run_key)
-        return await add(await self._run_id(call.run_key, is_own=True))
+        return await ask_in(await self._run_id(""))
 
-    def _about(self, outcome: Outcome) -> types.CallToolResult:
-        upstream = self._upstream
-        if upstream and upstream.performer_for(outcome.step):
+    async def _about(self, step: Step) -> types.CallToolResult:
+        return self._reply(await self._follower.wait_for(step, self._config.wait))
+
+    def _reply(self, outcome: Outcome) -> types.CallToolResult:
+        upstream, step = self._upstream, outcome.step
+        if not step.pending:
+            self._asking.answered(step)
+            self._awaited.discard(replies.id_of(step))
+            self._inherited.get(step.run_id, set()).discard(step.key)
+        if upstream and upstream.performer_for(step):
             return replies.about_step(outcome, is_upstream=True, obstacle=upstream.trouble)
         return replies.about_step(outcome, is_upstream=False)
 
-    async def _run_id(self, key: str, *, is_own: bool) -> str:
+    async def _run_id(self, key: str) -> str:
         config = self._config
         run = await self._api.start_run(
-            key,
-            title=config.title if is_own else key,
+            key or self._own_run_key,
+            title=key or config.title,
             task=config.task,
             input=config.input,
         )
         self._follower.own_runs.add(run.id)
+        self._inherited.setdefault(run.id, {step.key for step in run.steps if step.pending})
         return run.id
 
 

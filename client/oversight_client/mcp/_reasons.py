@@ -4,12 +4,13 @@ from collections.abc import Mapping
 from copy import deepcopy
 from typing import Any
 
-from oversight_client._schemas import argument_names, forms
+from oversight_client._fields import Place
+from oversight_client._schemas import argument_names
 from oversight_client._tools import REASON, REASON_FIELD
 
 
 def takes_reason(schema: Mapping[str, Any]) -> bool:
-    every = list(forms(schema))
+    every = Place.of(schema).parts
     invites_any = any(
         form.get("additionalProperties", False) is not False or "patternProperties" in form
         for form in every
@@ -23,7 +24,8 @@ def with_reason(schema: dict[str, Any]) -> dict[str, Any]:
     if not takes_reason(schema):
         return schema
     offered = deepcopy(schema)
-    for form in forms(offered):
+    forms: Any = Place.of(offered).parts
+    for form in forms:
         is_closed = form.get("additionalProperties") is False
         if (form is offered or is_closed) and isinstance(form.setdefault("properties", {}), dict):
             form["properties"][REASON] = REASON_FIELD

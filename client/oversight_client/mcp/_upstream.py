@@ -11,6 +11,7 @@ from mcp import types
 from mcp.shared.exceptions import MCPError
 
 from oversight_client._api import Api
+from oversight_client._calls import Call
 from oversight_client._errors import Misconfigured, NothingHappened
 from oversight_client._gates import Gate, GateOptions
 from oversight_client._keys import safe_name
@@ -108,10 +109,8 @@ class Upstream:
         changes = {"output_schema": None, "execution": None}
         return tool.model_copy(update=changes | {"input_schema": with_reason(tool.input_schema)})
 
-    async def request(
-        self, api: Api, name: str, given: Mapping[str, Any]
-    ) -> tuple[Action, dict[str, Any], str]:
-        """The action, its arguments, and the model's reason."""
+    async def request(self, api: Api, name: str, given: Mapping[str, Any]) -> tuple[Action, Call]:
+        """The action, and the call as Oversight is asked for it."""
         tool, args = self.tools[name], dict(given)
         reason = str(args.pop(REASON, None) or "") if takes_reason(tool.input_schema) else ""
         gate, config = self._gate(name), self._config_of(name)
@@ -123,7 +122,7 @@ class Upstream:
                 performer = self._performer(tool, identity)
                 await performer.gate.action(api)
                 gate = self._install(name, performer)
-        return await gate.action(api), args, reason
+        return await gate.action(api), gate.noted(Call.of(args, reason=reason))
 
     def _gate(self, name: str) -> Gate:
         if name in self._faults:

@@ -83,16 +83,16 @@ async def test_repeating_a_pending_call_picks_it_up_until_the_client_has_moved_o
 async def test_a_call_keeps_its_key_when_oversights_reply_is_lost(
     gateway, remote, order, monkeypatch
 ):
-    add_step, keys = Api.add_step, []
+    add_call, keys = Api.add_call, []
 
-    async def losing_the_first(*args, **options):
-        step = await add_step(*args, **options)
-        keys.append(options["key"])
+    async def losing_the_first(*args):
+        step = await add_call(*args)
+        keys.append(args[-1])
         if len(keys) == 1:
             raise Unavailable("No answer.")
         return step
 
-    monkeypatch.setattr(Api, "add_step", losing_the_first)
+    monkeypatch.setattr(Api, "add_call", losing_the_first)
     remote.offer(routine_lock=CARD)
     async with gateway(remote) as client:
         told = [await call(client, "routine_lock", id=order) for _ in range(3)]
@@ -114,7 +114,7 @@ async def test_of_two_equal_calls_at_once_one_is_told_that_it_is_a_replay(gatewa
 
 
 @in_a_loop
-async def test_the_upstream_server_gets_exactly_what_was_given(gateway, remote, order):
+async def test_the_upstream_server_gets_exactly_what_was_given(gateway, remote, reviewer, order):
     fields = {
         "id": TEXT,
         "owner": {"type": ["string", "null"], "default": "nobody"},
@@ -134,20 +134,18 @@ async def test_the_upstream_server_gets_exactly_what_was_given(gateway, remote, 
         ("routine_edit", {"id": order, "owner": None}),
         ("routine_edit", {"id": order, "due": None}),
         ("routine_edit", {"id": order, "style": {}, "at": ["a", 1], "page": PAGE}),
-        ("routine_edit", {"id": order, "owner": "nobody"}),
+        ("routine_edit", {"due": 1.0, "id": order, "more": [{"z": 1, "a": 2}]}),
         ("routine_pay", {"by": "card", "card": order}),
         ("routine_pay", {"by": "bank", "iban": order}),
         ("routine_set", {"HOME": order}),
         ("routine_set", {"PATH": order}),
         ("routine_pick", {"a": order}),
     ]
-    async with gateway(remote, wait=0) as client:
+    reviewer.approve()
+    async with gateway(remote) as client:
         for name, args in calls:
-            told = await call(client, name, **args)
-            while told["status"] in ("ready", "running"):
-                told = await call(client, "oversight_status", id=told["id"])
-            assert told["status"] == "succeeded" or told["pending"], told
-    assert remote.calls == calls
+            assert (await call(client, name, **args))["status"] == "succeeded"
+    assert repr(remote.calls) == repr(calls)
 
 
 @in_a_loop
