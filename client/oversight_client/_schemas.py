@@ -69,6 +69,11 @@ def _portable(schema: Any, depth: int, is_foreign: bool, left_out: set[str]) -> 
             result.setdefault(keyword, value)
         elif keyword != "default":
             result["enum" if keyword == "const" else keyword] = None
+    if is_foreign and result.get("format") in ("date", "date-time", "uuid"):
+        # To a tool it may be only a hint. As one of two choices, it still says what a value means.
+        if has_room and "anyOf" not in result:
+            result["anyOf"] = [{"format": result["format"]}, {}]
+        result["format"] = None
     if is_foreign and _has_defaults(result):
         # Oversight fills them in before it checks, which changes what counts as given.
         result |= dict.fromkeys(result.keys() & _ABOUT_PRESENCE)

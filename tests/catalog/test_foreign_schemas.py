@@ -91,6 +91,12 @@ TOOLS = {
     "NUL in a pattern": (holding(TEXT | {"pattern": "^[^\0]*$"}), "a", 1),
     "letters of any script": (holding(TEXT | {"pattern": r"^\w+$"}), "José", 1),
     "an address with a name": (holding(TEXT | {"format": "email"}), "Ann <ann@example.com>", 1),
+    "a format as a hint": (holding(TEXT | {"format": "date-time"}), "tomorrow", 1),
+    "either format": (
+        holding(TEXT | {"oneOf": [{"format": "date"}, {"format": "uuid"}]}),
+        "2030-01-01",
+        1,
+    ),
     "deep": (
         holding(nested(20, TEXT, lambda inner: record(a=inner))),
         nested(20, "a", lambda inner: {"a": inner}),
@@ -134,6 +140,11 @@ def test_arguments_are_found_in_every_form_of_the_root(schema):
     assert {"by", "iban"} <= set(argument_names(schema))
     args = {"by": "bank", "iban": "DE1"}
     assert as_a_tool(schema).describe(args).args == args
+
+
+def test_a_format_that_is_not_checked_still_says_what_a_value_means():
+    action = as_a_tool(holding(TEXT | {"format": "date-time"}))
+    assert action.terms.formats == ((("x",), "date-time"),)
 
 
 @pytest.mark.parametrize("judge", [Draft7Validator, Draft202012Validator])
