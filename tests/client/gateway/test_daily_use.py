@@ -24,9 +24,13 @@ async def offered(client):
     ("settings", "args", "status"),
     [
         ({"on_error": "failed"}, {}, "failed"),
-        ({"on_error": "failed", "tools": {"routine_book": {"on_error": "unknown"}}}, {}, "unknown"),
+        (
+            {"on_error": "failed", "tools": {"routine_mcp_book": {"on_error": "unknown"}}},
+            {},
+            "unknown",
+        ),
         (PATTERN, {}, "failed"),
-        ({"tools": {"routine_book": PATTERN}}, {}, "failed"),
+        ({"tools": {"routine_mcp_book": PATTERN}}, {}, "failed"),
         (PATTERN, {"error": "Error: the bank timed out"}, "unknown"),
         (PATTERN, {"code": -32602}, "failed"),
         (PATTERN | {"on_error": "failed"}, {"code": -32603}, "unknown"),
@@ -36,20 +40,22 @@ async def offered(client):
 async def test_an_error_halts_the_session_unless_it_is_known_to_be_harmless(
     server, agent, gateway, remote, order, settings, args, status
 ):
-    remote.offer(routine_book=PLAIN)
+    remote.offer(routine_mcp_book=PLAIN)
     args = {"id": order, "error": NO_SEAT} | args
     async with gateway(remote, **settings) as client:
-        told = await call(client, "routine_book", **args)
+        told = await call(client, "routine_mcp_book", **args)
     assert (told["status"], args["error"] in told["message"]) == (status, True)
     assert (server.runs(agent)[0]["status"] == "escalated") == (status == "unknown")
 
 
 @in_a_loop
 async def test_a_model_corrects_a_harmless_error_and_goes_on(gateway, remote, order):
-    remote.offer(routine_book=PLAIN)
+    remote.offer(routine_mcp_book=PLAIN)
     async with gateway(remote, **PATTERN) as client:
-        assert (await call(client, "routine_book", id=order, error=NO_SEAT))["status"] == "failed"
-        assert (await call(client, "routine_book", id=order))["status"] == "succeeded"
+        assert (await call(client, "routine_mcp_book", id=order, error=NO_SEAT))[
+            "status"
+        ] == "failed"
+        assert (await call(client, "routine_mcp_book", id=order))["status"] == "succeeded"
 
 
 @in_a_loop
@@ -58,11 +64,13 @@ async def test_a_reason_goes_to_the_reviewer_unless_it_may_be_the_tools_own(
 ):
     own = {"type": "object", "oneOf": [{"properties": {"id": TEXT, "reason": {"const": "Late"}}}]}
     closed = PLAIN | {"additionalProperties": False}
-    remote.offer(routine_a=closed, routine_b=own, routine_c={"type": "object"}, look=PLAIN)
+    remote.offer(
+        routine_mcp_a=closed, routine_mcp_b=own, routine_mcp_c={"type": "object"}, look=PLAIN
+    )
     async with gateway(remote, read_only=["look"]) as client:
         schemas = await offered(client)
         assert [name for name in schemas if "reason" in schemas[name].get("properties", ())] == [
-            "routine_a"
+            "routine_mcp_a"
         ]
         for name in schemas:
             await call(client, name, id=order, reason="Late")
@@ -95,14 +103,14 @@ async def test_an_expired_session_is_renewed_even_while_a_call_waits(
 async def test_a_dead_process_is_started_again_and_only_the_call_that_killed_it_is_in_doubt(
     gateway, local, order
 ):
-    local.offer(routine_book=PLAIN, look=PLAIN)
+    local.offer(routine_mcp_book=PLAIN, look=PLAIN)
     unless_broken = ["sh", "-c", 'test ! -e "$0/broken" && exec "$@"', str(local.folder)]
     local.command = [*unless_broken, *local.command]
     async with gateway(local, wait=0.1, read_only=["look"], on_error="failed") as client:
         (local.folder / "broken").touch()
         os.kill(int(local.read("pid")), signal.SIGKILL)
         assert (await call(client, "look"))["status"] == "unavailable"
-        told = await call(client, "routine_book", id=order)
+        told = await call(client, "routine_mcp_book", id=order)
         assert (told["status"], "does not answer" in told["message"]) == ("ready", True)
 
         (local.folder / "broken").unlink()
@@ -110,7 +118,7 @@ async def test_a_dead_process_is_started_again_and_only_the_call_that_killed_it_
             told = await call(client, "oversight_status", id=told["id"])
         assert told["status"] == "succeeded"
 
-        while (told := await call(client, "routine_book", id="last", die=True))["pending"]:
+        while (told := await call(client, "routine_mcp_book", id="last", die=True))["pending"]:
             pass
         assert told["status"] == "unknown"
         assert not (await client.call_tool("look", {})).is_error
@@ -121,14 +129,14 @@ async def test_a_dead_process_is_started_again_and_only_the_call_that_killed_it_
 async def test_a_changed_list_is_picked_up_and_a_new_tool_is_gated(
     server, agent, gateway, remote, person, order
 ):
-    remote.offer(book=PLAIN, routine_pay=PLAIN)
+    remote.offer(book=PLAIN, routine_mcp_pay=PLAIN)
     async with gateway(remote, wait=0) as client:
         asked = await call(client, "book", id=order)
-        remote.offer(cancel=PLAIN, routine_pay={"type": "object", "required": ["iban"]})
-        assert "iban is required" in (await call(client, "routine_pay", id=order))["message"]
+        remote.offer(cancel=PLAIN, routine_mcp_pay={"type": "object", "required": ["iban"]})
+        assert "iban is required" in (await call(client, "routine_mcp_pay", id=order))["message"]
         assert (await call(client, "cancel", id=order))["pending"]
         assert "no tool book" in (await call(client, "book", id="other"))["message"]
-        assert list(await offered(client)) == ["cancel", "routine_pay"]
+        assert list(await offered(client)) == ["cancel", "routine_mcp_pay"]
         person.approve("book")
         person.review()
         await asyncio.to_thread(server.until, agent, "failed")

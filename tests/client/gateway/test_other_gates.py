@@ -16,10 +16,10 @@ class Block(BaseModel):
 
 def test_a_function_takes_a_block_that_contains_blocks(oversight, order):
     @oversight.gate(identity=["page"])
-    def routine_write(page: str, block: Block, at: tuple[str, int]) -> str:
+    def routine_write_blocks(page: str, block: Block, at: tuple[str, int]) -> str:
         return f"{block.children[0].children[0].text} at {at}"
 
-    assert routine_write(order, Block(**PAGE), ("a", 1)) == "c at ('a', 1)"
+    assert routine_write_blocks(order, Block(**PAGE), ("a", 1)) == "c at ('a', 1)"
 
 
 def test_an_adapter_finds_an_identity_among_alternatives_at_the_root(oversight, order):
@@ -29,16 +29,15 @@ def test_an_adapter_finds_an_identity_among_alternatives_at_the_root(oversight, 
 
     calls = []
     pay = StructuredTool(
-        name="routine_pay",
+        name="routine_pay_by",
         description="Pay.",
         args_schema=PAYMENT,
         func=lambda **a: calls.append(a),
     )
     gated = gate(oversight, pay, identity=["card", "iban"])
     forms = [{"by": "card", "card": order}, {"by": "bank", "iban": order}]
-    for args in forms:
-        gated.invoke(args)
-    assert calls == forms
+    told = [gated.invoke(args) for args in forms]
+    assert calls == forms, told
 
 
 def test_a_function_that_cannot_be_gated_is_named_before_it_is_called(oversight, caplog):

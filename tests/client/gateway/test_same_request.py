@@ -21,10 +21,10 @@ async def test_a_call_runs_again_once_something_came_between_and_a_replay_says_s
     server, agent, gateway, remote, reviewer, order
 ):
     reviewer.approve()
-    remote.offer(routine_lock=CARD)
+    remote.offer(routine_mcp_lock=CARD)
     async with gateway(remote) as client:
         told = [
-            await call(client, "routine_lock", id=order, locked=locked)
+            await call(client, "routine_mcp_lock", id=order, locked=locked)
             for locked in (True, False, True, True)
         ]
     assert [args["locked"] for _, args in remote.calls] == [True, False, True]
@@ -35,9 +35,9 @@ async def test_a_call_runs_again_once_something_came_between_and_a_replay_says_s
 
 @in_a_loop
 async def test_a_configured_identity_replays_unless_the_tool_updates(gateway, remote, order):
-    remote.offer(routine_lock=CARD, routine_set=CARD)
-    tools = {"routine_lock": {"identity": ["id"]}}
-    tools["routine_set"] = {"identity": ["id"], "repeat": "update"}
+    remote.offer(routine_mcp_lock=CARD, routine_mcp_set=CARD)
+    tools = {"routine_mcp_lock": {"identity": ["id"]}}
+    tools["routine_mcp_set"] = {"identity": ["id"], "repeat": "update"}
     async with gateway(remote, tools=tools) as client:
         told = [
             await call(client, name, id=order, locked=locked)
@@ -46,7 +46,7 @@ async def test_a_configured_identity_replays_unless_the_tool_updates(gateway, re
         ]
     assert [one["status"] for one in told[::2]] == ["succeeded", "refused", "succeeded"]
     assert told[4]["replayed"]
-    assert [(name.removeprefix("routine_"), args["locked"]) for name, args in remote.calls] == [
+    assert [(name.removeprefix("routine_mcp_"), args["locked"]) for name, args in remote.calls] == [
         ("lock", True),
         ("set", True),
         ("set", False),
@@ -93,9 +93,9 @@ async def test_a_call_keeps_its_key_when_oversights_reply_is_lost(
         return step
 
     monkeypatch.setattr(Api, "add_call", losing_the_first)
-    remote.offer(routine_lock=CARD)
+    remote.offer(routine_mcp_lock=CARD)
     async with gateway(remote) as client:
-        told = [await call(client, "routine_lock", id=order) for _ in range(3)]
+        told = [await call(client, "routine_mcp_lock", id=order) for _ in range(3)]
     assert [(one["status"], one.get("replayed", False)) for one in told] == [
         ("unavailable", False),
         ("succeeded", False),
@@ -106,9 +106,9 @@ async def test_a_call_keeps_its_key_when_oversights_reply_is_lost(
 
 @in_a_loop
 async def test_of_two_equal_calls_at_once_one_is_told_that_it_is_a_replay(gateway, remote, order):
-    remote.offer(routine_lock=CARD)
+    remote.offer(routine_mcp_lock=CARD)
     async with gateway(remote) as client:
-        told = await asyncio.gather(*(call(client, "routine_lock", id=order) for _ in range(2)))
+        told = await asyncio.gather(*(call(client, "routine_mcp_lock", id=order) for _ in range(2)))
     assert sorted(one.get("replayed", False) for one in told) == [False, True]
     assert len(remote.calls) == 1
 
@@ -125,21 +125,21 @@ async def test_the_upstream_server_gets_exactly_what_was_given(gateway, remote, 
     }
     either = {"a": {"default": 1}, "b": {"default": 2}}
     remote.offer(
-        routine_edit={"type": "object", "properties": fields, "$defs": {"block": BLOCK}},
-        routine_pay=PAYMENT | {"type": "object"},
-        routine_set={"type": "object", "additionalProperties": TEXT},
-        routine_pick={"type": "object", "properties": either, "maxProperties": 1},
+        routine_mcp_edit={"type": "object", "properties": fields, "$defs": {"block": BLOCK}},
+        routine_mcp_send=PAYMENT | {"type": "object"},
+        routine_mcp_env={"type": "object", "additionalProperties": TEXT},
+        routine_mcp_pick={"type": "object", "properties": either, "maxProperties": 1},
     )
     calls = [
-        ("routine_edit", {"id": order, "owner": None}),
-        ("routine_edit", {"id": order, "due": None}),
-        ("routine_edit", {"id": order, "style": {}, "at": ["a", 1], "page": PAGE}),
-        ("routine_edit", {"due": 1.0, "id": order, "more": [{"z": 1, "a": 2}]}),
-        ("routine_pay", {"by": "card", "card": order}),
-        ("routine_pay", {"by": "bank", "iban": order}),
-        ("routine_set", {"HOME": order}),
-        ("routine_set", {"PATH": order}),
-        ("routine_pick", {"a": order}),
+        ("routine_mcp_edit", {"id": order, "owner": None}),
+        ("routine_mcp_edit", {"id": order, "due": None}),
+        ("routine_mcp_edit", {"id": order, "style": {}, "at": ["a", 1], "page": PAGE}),
+        ("routine_mcp_edit", {"due": 1.0, "id": order, "more": [{"z": 1, "a": 2}]}),
+        ("routine_mcp_send", {"by": "card", "card": order}),
+        ("routine_mcp_send", {"by": "bank", "iban": order}),
+        ("routine_mcp_env", {"HOME": order}),
+        ("routine_mcp_env", {"PATH": order}),
+        ("routine_mcp_pick", {"a": order}),
     ]
     reviewer.approve()
     async with gateway(remote) as client:
