@@ -27,8 +27,9 @@ class Identity:
         formats = tuple(
             one for one in terms.formats if set(one[0][:1]) & {*terms.identity, ANY_ITEM}
         )
-        # Where money moves, a null is not enough to rule out a duplicate.
-        return cls(terms.identity, formats, not terms.has_money)
+        # A null does not rule out a duplicate where money moves, or where it may be a default.
+        fills_null = any(terms.defaults.get(name, "") is None for name in terms.identity)
+        return cls(terms.identity, formats, not (terms.has_money or fills_null))
 
     def intent(self, action: str, args: JsonObject) -> str:
         """A forgiving fingerprint: `1042`, `"1042"` and `" 1042"` are one order.

@@ -1,7 +1,9 @@
 """A run is asked for the same identity again: which step answers for it, if any does."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
+from approvals.saga.errors import Invalid
 from approvals.saga.intake.intents import differing, identity_of
 from approvals.saga.intake.likes import are_related, likeness_for, may_have_acted_since, steps_like
 from approvals.saga.intake.references import has_references
@@ -44,6 +46,9 @@ def with_identity(run: Run, world: World, asked: Asked) -> list[Step]:
 
     def has_it(step: Step) -> bool:
         wanted = {identity_of(terms, args) for args in asked.spellings}
+        if (pinned := world.action_of(step)).terms != terms:
+            with suppress(Invalid):  # That version may have filled in a default that is gone.
+                wanted.add(identity_of(terms, pinned.describe(asked.spellings[0]).args))
         known = (step.args, step.requested_args)
         return any(identity_of(terms, {**terms.defaults, **args}) in wanted for args in known)
 
