@@ -77,6 +77,10 @@ class Gate:
         self.remedies = {kind: gate_of(one) for kind, one in named.items() if callable(one)}
         self.identifier_names = list(options.get("identifiers", ()))
         self._remedy_calls = {kind: self._remedy_call(kind) for kind in REMEDIES if named[kind]}
+        if not self.name or self.name != safe_name(self.name):
+            raise Misconfigured(
+                f"{self.name} needs a `name` of up to 64 letters, digits, underscores and hyphens."
+            )
 
     @classmethod
     def for_function(
@@ -200,10 +204,6 @@ class Gate:
         given = self._given
         if unknown := sorted(given.keys() - GateOptions.__annotations__.keys()):
             raise Misconfigured(f"{self.name}: a gate has no option {unknown[0]}.")
-        if not self.name or self.name != safe_name(self.name):
-            raise Misconfigured(
-                f"{self.name} needs a `name` of up to 64 letters, digits, underscores and hyphens."
-            )
         if "identity" not in given:
             raise Misconfigured(
                 f"{self.name} needs `identity`: the arguments that make two calls the same."

@@ -6,6 +6,7 @@ from oversight_client import Unavailable
 from oversight_client._api import Api
 from tests.catalog.test_foreign_schemas import BLOCK, NUMBER, PAGE, PAYMENT, TEXT, ref
 from tests.client.test_mcp import call, in_a_loop
+from tests.support.processes import wait_for
 
 CARD = {"type": "object", "properties": {"id": TEXT, "locked": {"type": "boolean"}}}
 
@@ -56,26 +57,27 @@ async def test_a_configured_identity_replays_unless_the_tool_updates(gateway, re
 
 @in_a_loop
 async def test_repeating_a_pending_call_picks_it_up_until_the_client_has_moved_on(
-    server, agent, gateway, remote, person, order
+    server, agent, gateway, remote, order
 ):
-    async def all_done():
-        person.review()
-        while {step["status"] for step in server.steps(agent)} != {"succeeded"}:
-            await asyncio.to_thread(person.review)
+    def approve_in_turn():
+        for step in server.steps(agent):
+            if step["status"] == "needs_approval":
+                run, key = server.on(step["run_id"]), step["key"]
+                run.approve(key)
+                wait_for(lambda run=run, key=key: run.step(key)["status"] == "succeeded")
 
-    person.approve()
     remote.offer(lock=CARD)
     async with gateway(remote, wait=0) as client:
         asked = [await call(client, "lock", id=order, locked=one) for one in (True, False, True)]
         assert asked[0]["id"] == asked[2]["id"]
-        await all_done()
+        await asyncio.to_thread(approve_in_turn)
         told = await call(client, "lock", id=order, locked=True)
         assert (told["id"], told.get("replayed", False)) == (asked[0]["id"], False)
         assert told["message"] == server.steps(agent)[0]["message"]
 
         await call(client, "lock", id=order, locked=True)
         assert (await call(client, "lock", id=order, locked=False))["id"] != asked[1]["id"]
-        await all_done()
+        await asyncio.to_thread(approve_in_turn)
     assert [args["locked"] for _, args in remote.calls] == [True, False, True, False]
 
 
