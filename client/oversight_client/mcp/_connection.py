@@ -2,7 +2,7 @@
 
 import asyncio
 import os
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterable, AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from typing import Any
 
@@ -18,6 +18,7 @@ from oversight_client.mcp._failures import first_of
 
 MAX_PAGES = 1000
 MAX_START_SECONDS = 120.0
+MAX_SUBSCRIBE_SECONDS = 5.0
 
 
 class Unreachable(NothingHappened):
@@ -131,7 +132,12 @@ class _Link:
                 )
                 async with asyncio.timeout(MAX_START_SECONDS):
                     self._client = await stack.enter_async_context(client)
-                stack.callback(asyncio.create_task(self._listen(client)).cancel)
+                # Newer servers tell only those who ask. Otherwise the next call finds a change.
+                with suppress(Exception):
+                    async with asyncio.timeout(MAX_SUBSCRIBE_SECONDS):
+                        listening = client.listen(tools_list_changed=True)
+                        changes = await stack.enter_async_context(listening)
+                    stack.callback(asyncio.create_task(self._listen(changes)).cancel)
                 self._started.set()
                 await self._finished.wait()
         except Exception as error:
@@ -144,12 +150,10 @@ class _Link:
         if isinstance(message, types.ToolListChangedNotification):
             self._on_change()
 
-    async def _listen(self, client: Client) -> None:
-        """Newer servers tell only those who ask. Without it, the next call finds the change."""
+    async def _listen(self, changes: AsyncIterable[object]) -> None:
         with suppress(Exception):
-            async with client.listen(tools_list_changed=True) as changes:
-                async for _ in changes:
-                    self._on_change()
+            async for _ in changes:
+                self._on_change()
 
 
 async def _transport(config: UpstreamConfig, headers: dict[str, str], stack: AsyncExitStack) -> Any:

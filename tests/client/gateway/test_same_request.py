@@ -76,6 +76,7 @@ async def test_repeating_a_pending_call_picks_it_up_until_the_client_has_moved_o
         assert told["message"] == server.steps(agent)[0]["message"]
 
         await call(client, "lock", id=order, locked=True)
+        await asyncio.to_thread(approve_in_turn)
         assert (await call(client, "lock", id=order, locked=False))["id"] != asked[1]["id"]
         await asyncio.to_thread(approve_in_turn)
     assert [args["locked"] for _, args in remote.calls] == [True, False, True, False]
