@@ -1,6 +1,5 @@
 """The filters of lists. They live in the address."""
 
-import unicodedata
 from collections.abc import Iterable, Mapping
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
@@ -19,6 +18,7 @@ from approvals.saga.vocabulary import RunStatus
 from approvals.selectors.access.names import agent_names, group_names, known_names
 from approvals.selectors.runs import lists
 from approvals.selectors.runs.queues import within_amounts
+from approvals.selectors.runs.searching import Reading
 from approvals.templatetags.statuses import RUNS
 
 
@@ -34,13 +34,9 @@ class Filters(Form):
 
 
 class AmountField(forms.CharField):
-    """A bound in any currency. A sign is allowed and narrows nothing, since many share theirs."""
-
     def clean(self, value: Any) -> Decimal | None:
-        if not (text := super().clean(value)):
-            return None
-        signs = "".join(one for one in text if unicodedata.category(one) == "Sc")
-        return parse_amount(text.strip(signs))
+        text = super().clean(value)
+        return parse_amount(text) if text else None
 
 
 class QueueFilters(Filters):
@@ -120,6 +116,7 @@ class RunFilters(HistoryFilters):
     )
     agent = forms.CharField(required=False)
     task = forms.CharField(required=False, widget=forms.HiddenInput)
+    reading: Reading | None = None
 
     def __init__(self, query: QueryDict) -> None:
         super().__init__(query)
@@ -128,7 +125,11 @@ class RunFilters(HistoryFilters):
     def runs(self, person: Actor) -> QuerySet[models.Run]:
         if not self.is_valid():
             return lists.runs(person).none()
-        return lists.runs(person, **(self.cleaned_data | self.times()))
+        wanted = self.cleaned_data | self.times()
+        if not (q := wanted.pop("q")):
+            return lists.runs(person, **wanted)
+        self.reading, mentioning = lists.runs_mentioning(person, q)
+        return mentioning & lists.runs(person, **wanted)
 
 
 def _start_of(day: date | None) -> datetime | None:

@@ -12,7 +12,7 @@ from approvals.saga.actors import Actor
 from approvals.saga.values import canonical
 from approvals.selectors.paging import paginate
 from approvals.selectors.runs import history, lists
-from approvals.selectors.runs.searching import matching, wanted_text
+from approvals.selectors.runs.searching import matching, readings, wanted_text
 from approvals.selectors.runs.snapshots import whole_runs
 from approvals.views.frame.pages import page
 from approvals.views.frame.polling import quiet
@@ -37,14 +37,13 @@ def search(request: HttpRequest, person: Actor) -> HttpResponse:
     q = wanted_text(request.GET.get("q", "").replace("\0", " "))
     here = request.get_full_path()
     context: dict[str, Any] = {"q": q, "back": here, "return_to": here}
-    # Order 1042 must not bring up order 11042, so parts of words count only when nothing else does.
-    for whole_words in (True, False) if q else ():
-        runs = lists.runs(person).filter(matching(person, q, whole_words=whole_words))
+    for text, whole_words in readings(q):
+        runs = lists.runs(person).filter(matching(person, text, whole_words=whole_words))
         found = paginate(runs, lists.RUN_ORDER, request.GET.get("cursor"), RUNS_PER_PAGE)
         if found.items:
             shown = _shown(person, found.items)
-            context |= {"page": found, "runs": shown, "entries": _timeline(person, shown, q)}
-            context |= {"in_part": not whole_words, "most_steps": MAX_STEPS_PER_RUN}
+            context |= {"page": found, "runs": shown, "entries": _timeline(person, shown, text)}
+            context |= {"about": text, "in_part": not whole_words, "most_steps": MAX_STEPS_PER_RUN}
             break
     return render(request, "search/page.html", context)
 

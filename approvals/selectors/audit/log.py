@@ -98,7 +98,7 @@ def events(person: Actor, search: Search) -> QuerySet[models.Event]:
     if search.run:
         found = found.filter(run=search.run)
     if search.q.strip():
-        found = found.filter(run__in=lists.runs(person, q=search.q))
+        found = found.filter(run__in=lists.runs_mentioning(person, search.q)[1])
     if search.actor:
         named = Q(actor__iexact=search.actor)
         if search.topic == "effects":  # Oversight is the actor of those, so ask who approved.

@@ -8,7 +8,7 @@ from django.db.models import F, Q, QuerySet
 from approvals import models
 from approvals.saga.actors import Ability, Actor
 from approvals.saga.vocabulary import StepStatus
-from approvals.selectors.runs.searching import matching
+from approvals.selectors.runs.searching import Reading, matching, readings
 from approvals.selectors.visibility import visible_to
 
 APPROVAL_ORDER = ("expires_at", "requested_at", "id")
@@ -80,6 +80,15 @@ def runs(
     )
     found = found.filter(visible_to(person).with_key(key)) if key else found
     return found.filter(matching(person, q)) if q.strip() else found
+
+
+def runs_mentioning(person: Actor, q: str) -> tuple[Reading | None, QuerySet[models.Run]]:
+    """What the search page finds. No other filter has a say in how `q` is read."""
+    for reading in readings(q):
+        found = runs(person).filter(matching(person, reading.text, whole_words=reading.whole_words))
+        if found.order_by(*RUN_ORDER).values("id")[:1]:
+            return reading, found
+    return None, runs(person).none()
 
 
 def events(

@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from typing import NamedTuple
 from uuid import UUID
 
 from django.db.models import F, Func, Max, OuterRef, Q, QuerySet, Subquery, TextField, Value
@@ -19,6 +20,37 @@ MAX_MATCHES_READ = 2000
 MAX_OLD_MATCHES_READ = 20_000
 # A trigram index can serve nothing else.
 HAS_TRIGRAM = re.compile(r"[^\W_]{3}|[^\W_][\W_]+[^\W_]")
+ADDRESS = re.compile(r"""[^\s<>()",;:]+@[^\s<>()",;]+""")
+NUMBERED = re.compile(r"[^\W\d]+ ?# ?(\S+)")
+LETTERS_THEN_DIGITS = re.compile(r"([^\W\d_]+)[\W_]*(\d+)")
+
+
+class Reading(NamedTuple):
+    text: str
+    whole_words: bool = True
+
+
+def readings(q: str) -> list[Reading]:
+    """What a person may mean, likeliest first. The first that finds anything is the answer.
+
+    Order 1042 must not bring up order 11042, so parts of words come late.
+    """
+    text = wanted_text(q)
+    if not text:
+        return []
+    if len(addresses := ADDRESS.findall(text)) == 1 and addresses != [text]:
+        address = wanted_text(addresses[0])
+        return [Reading(address), Reading(text), Reading(address, whole_words=False)]
+    texts = [text]
+    if numbered := NUMBERED.fullmatch(text):
+        texts.insert(0, numbered[1])
+    if parts := LETTERS_THEN_DIGITS.fullmatch(text):
+        texts += [f"{parts[1]} {parts[2]}", parts[1] + parts[2]]
+    # As in "invoice 7001", where only the number is stored.
+    numbers = [wanted_text(word) for word in text.split() if re.search(r"\d", word)]
+    if len(numbers) == 1:
+        texts += numbers
+    return [*map(Reading, dict.fromkeys(texts)), Reading(text, whole_words=False)]
 
 
 def wanted_text(q: str) -> str:
@@ -51,6 +83,7 @@ def matching(actor: Actor, q: str, *, whole_words: bool = False) -> Q:
     else:
         indexed, unindexed = Q(text__contains=text), Q(plain__contains=text)
         if whole_words:
+            unindexed = Q(plain__contains=max(text.split(), key=len))
             unindexed &= Q(plain__regex=_as_whole_words(text))
             terms = terms.alias(words=words_of(F("text")))
             indexed = Q(words__contains=words_of(Value(text))) & unindexed
@@ -72,10 +105,13 @@ def _runs_of_the_latest(matches: QuerySet[models.SearchTerm]) -> list[UUID]:
 
 
 def _as_whole_words(text: str) -> str:
-    """A pattern. Punctuation, as at the end of `ch_`, is a boundary by itself."""
+    """A pattern. Punctuation, as at the end of `ch_`, is a boundary by itself.
+
+    A space stands for any punctuation too, so that `po 314` is in `po-314`.
+    """
     before = "(^|[^[:alnum:]])" if text[0].isalnum() else ""
     after = "($|[^[:alnum:]])" if text[-1].isalnum() else ""
-    return f"{before}{_literal(text)}{after}"
+    return before + "[^[:alnum:]]+".join(map(_literal, text.split())) + after
 
 
 def _literal(text: str) -> str:
