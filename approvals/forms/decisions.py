@@ -3,6 +3,7 @@ from typing import Any
 from uuid import UUID
 
 from django import forms
+from django.http import QueryDict
 
 from approvals.forms.base import Form, choices, note_field
 from approvals.saga.vocabulary import APPROVE, REJECT
@@ -15,7 +16,7 @@ REJECTION_REASONS = (
     "The wording needs work.",
     "There is not enough information.",
 )
-MAX_AT_ONCE = 100
+MAX_AT_ONCE = 100  # selection.js stops ticking at the same number
 
 
 class VerdictForm(Form):
@@ -37,6 +38,14 @@ class VerdictForm(Form):
 
 class DecisionForm(VerdictForm):
     revision = forms.IntegerField(min_value=0)
+
+
+def revision_in(typed: QueryDict | None, otherwise: int) -> int:
+    """The revision that a form was shown with."""
+    try:
+        return int(typed.get("revision", "")) if typed else otherwise
+    except ValueError:
+        return otherwise
 
 
 def parse_ids(texts: list[str]) -> list[UUID]:

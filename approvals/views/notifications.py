@@ -6,13 +6,11 @@ from django.urls import reverse
 from approvals import models
 from approvals.notifications.text import counted
 from approvals.saga.actors import Actor
-from approvals.saga.errors import Conflict, TooMany
 from approvals.selectors.access.staffing import staffing_warnings
 from approvals.selectors.catalogs import current_catalog
 from approvals.selectors.notifying import deliveries
 from approvals.services.notifying.channels import channel_test, deliveries_send_again
 from approvals.services.notifying.deliveries import KEPT_FOR
-from approvals.services.notifying.reminders import step_nudge
 from approvals.views.frame.pages import page, way_back
 
 Status = models.Delivery.Status
@@ -60,14 +58,3 @@ def send_again(
         count = deliveries_send_again(person, channel, delivery_id)
         messages.success(request, f"Sending {counted(count, 'notification')} again.")
     return redirect(way_back(request, reverse("notifications")))
-
-
-@page
-def nudge(request: HttpRequest, person: Actor, run_id: str, key: str) -> HttpResponse:
-    if request.method == "POST":
-        try:
-            told = step_nudge(person, run_id, key, request.POST.get("note", ""))
-            messages.success(request, f"A nudge is on its way to {', '.join(told)}.")
-        except (Conflict, TooMany) as refusal:
-            messages.error(request, refusal.message)
-    return redirect(way_back(request, reverse("step", args=[run_id, key])))

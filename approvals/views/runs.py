@@ -11,6 +11,7 @@ from approvals.selectors.runs.queues import step_counts
 from approvals.selectors.runs.states import parse_id, read_run
 from approvals.views.downloads import csv_of, run_cells, wants_csv
 from approvals.views.frame.pages import page
+from approvals.views.frame.paging import page_asked_for
 from approvals.views.frame.polling import quiet, unless_unchanged
 from approvals.views.frame.sessions import is_poll, take_draft
 from approvals.views.presenting.events import ADDED_REMEDY, ROUTINE, line_for
@@ -26,7 +27,7 @@ def run_list(request: HttpRequest, person: Actor) -> HttpResponseBase:
     runs = filters.runs(person)
     if wants_csv(request):
         return csv_of(request, "runs", runs, lists.RUN_ORDER, lambda rows: [*map(run_cells, rows)])
-    found = paginate(runs, lists.RUN_ORDER, request.GET.get("cursor"))
+    found = page_asked_for(request, runs, lists.RUN_ORDER)
     counts = step_counts(person, [run.id for run in found.items])
     rows = [(run, counts.get(run.id)) for run in found.items]
     return render(request, "runs/list.html", {"filters": filters, "page": found, "rows": rows})

@@ -1,7 +1,7 @@
 from django.urls import include, path
 
 from approvals.views import audit, catalog, notifications, overview, pauses, runs, search, start
-from approvals.views.deciding import bulk, queue, steps
+from approvals.views.deciding import bulk, editing, queue, steps
 from approvals.views.frame import shell
 from approvals.views.supporting import escalations, run_remedies, step_remedies, work
 
@@ -48,9 +48,9 @@ urlpatterns = [
     path(f"{RUN}/questions/<question_id>", run_remedies.answer, name="run-answer"),
     path(STEP, steps.step_page, name="step"),
     path(f"{STEP}/decide", steps.decide, name="step-decide"),
-    path(f"{STEP}/edit", steps.edit, name="step-edit"),
+    path(f"{STEP}/edit", editing.edit, name="step-edit"),
     path(f"{STEP}/preview", steps.preview, name="step-preview"),
-    path(f"{STEP}/nudge", notifications.nudge, name="step-nudge"),
+    path(f"{STEP}/nudge", steps.nudge, name="step-nudge"),
     path(f"{STEP}/check", step_remedies.check, name="step-check"),
     path(f"{STEP}/resolve", step_remedies.resolve, name="step-resolve"),
     path(f"{STEP}/identify", step_remedies.identify, name="step-identify"),

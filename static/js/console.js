@@ -2,6 +2,7 @@
 import "./live.js";
 import "./drafts.js";
 import "./keyboard.js";
+import "./selection.js";
 import { announce, byId } from "./page.js";
 
 document.addEventListener("click", (event) => {
@@ -38,9 +39,10 @@ document.addEventListener("htmx:afterSwap", ({ detail }) => {
   if (detail.target.id === "dialog" && !detail.target.open) detail.target.showModal();
 });
 
-// htmx shows nothing for an error, so open the page that explains it.
+// htmx shows nothing for an error, so open the page that explains it. The poller and the queue's
+// pane say so themselves.
 document.addEventListener("htmx:responseError", ({ detail }) => {
-  if (detail.elt.id !== "poller" && detail.xhr.status !== 401) location.assign(detail.xhr.responseURL);
+  if (!detail.elt.matches("#poller, #pane") && detail.xhr.status !== 401) location.assign(detail.xhr.responseURL);
 });
 
 const result = document.querySelector("[data-announce]");

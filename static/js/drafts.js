@@ -4,7 +4,7 @@ import { all, announce, byId } from "./page.js";
 const keyOf = (field) => `draft ${field.form.dataset.draft} ${field.name}`;
 const draftFields = (within) => all("textarea, input[type=text]", within);
 
-function restore() {
+export function restoreDrafts() {
   for (const field of all("form[data-draft]").flatMap(draftFields)) {
     if (!field.value) field.value = sessionStorage.getItem(keyOf(field)) ?? "";
   }
@@ -32,5 +32,5 @@ document.addEventListener("submit", (event) => {
   if (form.dataset.draft) draftFields(form).forEach((field) => sessionStorage.removeItem(keyOf(field)));
 });
 
-document.addEventListener("htmx:afterSwap", restore);
-restore();
+document.addEventListener("htmx:afterSwap", restoreDrafts);
+restoreDrafts();

@@ -1,11 +1,20 @@
 // `j` and `k` move between `data-row` links. Any other key acts on the element with that `data-key`:
-// it follows a link, and only ever focuses anything else.
+// it follows a link, and only ever focuses anything else. Other scripts add keys with `onKey`.
 import { all, byId, isShown } from "./page.js";
 
 const OFF = "shortcuts off";
 const toggle = byId("shortcuts-on");
 toggle.checked = !localStorage.getItem(OFF);
 toggle.addEventListener("change", () => localStorage.setItem(OFF, toggle.checked ? "" : "yes"));
+
+// The letters of a sentence are no shortcuts, even when its field or its page has gone meanwhile.
+const TYPED_AT = "typed at";
+const PAUSE_MS = 1000;
+const isMidSentence = () => Date.now() - sessionStorage.getItem(TYPED_AT) < PAUSE_MS;
+const endSentence = () => sessionStorage.removeItem(TYPED_AT);
+
+const actions = new Map();
+export const onKey = (key, action) => actions.set(key, action);
 
 export function currentRow() {
   const rows = all("[data-row]").filter(isShown);
@@ -19,27 +28,37 @@ function move(by) {
   row?.dispatchEvent(new Event("row:reached", { bubbles: true }));
 }
 
-function press(key) {
+function actionOf(key) {
   const target = all("[data-key]").find((one) => one.dataset.key === key && isShown(one));
-  if (target?.matches("a")) target.click();
-  else target?.focus();
-  if (target?.type === "search") target.select();
+  if (!target) return actions.get(key);
+  return () => {
+    if (target.matches("a")) target.click();
+    else target.focus();
+    if (target.type === "search") target.select();
+  };
 }
 
-export function isShortcut(event) {
-  const typing = event.target.matches("textarea, select, input:not([type=checkbox])");
-  const modified = event.ctrlKey || event.metaKey || event.altKey;
-  return toggle.checked && !(typing || modified || event.repeat || document.querySelector("dialog[open]"));
-}
+onKey("j", () => move(1));
+onKey("k", () => move(-1));
+onKey("?", () => byId("shortcuts").showModal());
 
 document.addEventListener("keydown", (event) => {
   const { key, target } = event;
   // A held Enter must not carry over from one request to the next.
   if (key === "Enter" && event.repeat && !target.matches("textarea")) event.preventDefault();
-  if (key === "Escape" && target.matches("input, textarea") && !target.closest("dialog")) target.blur();
-  if (!isShortcut(event) || !/^[a-z/?]$/.test(key)) return;
-  event.preventDefault();
-  if (key === "j" || key === "k") move(key === "j" ? 1 : -1);
-  else if (key === "?") byId("shortcuts").showModal();
-  else press(key);
+  if (key === "Escape" && target.matches("input, textarea, select") && !target.closest("dialog")) target.blur();
+  if (key === "Escape" || key === "Tab") endSentence();
+  if (key.length > 1 || event.ctrlKey || event.metaKey || event.altKey) return;
+  // The next space would press it.
+  if (key !== " " && target.matches("button[value=approve]")) target.blur();
+  const inField = target.matches("textarea, select, input:not([type=checkbox])");
+  const action = toggle.checked && !inField && !document.querySelector("dialog[open]") && actionOf(key);
+  if (action && !isMidSentence()) {
+    event.preventDefault();
+    if (!event.repeat) action();
+  } else if (key !== " " || isMidSentence()) {
+    sessionStorage.setItem(TYPED_AT, Date.now());
+  }
 });
+document.addEventListener("pointerdown", endSentence);
+document.addEventListener("submit", endSentence);

@@ -65,7 +65,7 @@ function patch(region, fresh) {
   region.dispatchEvent(new Event("live:patched", { bubbles: true }));
 }
 
-function apply(html) {
+export function apply(html) {
   let complete = true;
   const page = new DOMParser().parseFromString(html, "text/html");
   for (const fresh of all("[data-live]", page)) {

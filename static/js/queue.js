@@ -1,29 +1,72 @@
-// Opens rows in the pane, and counts the selection. Rows never move until the person asks.
-import { currentRow, isShortcut } from "./keyboard.js";
+// Opens rows in the pane. The marked row, the address and the pane change together and at once: a
+// stand-in holds the pane until the request arrives. Rows never move until the person asks.
+import { restoreDrafts } from "./drafts.js";
+import { currentRow } from "./keyboard.js";
+import { apply, poll } from "./live.js";
 import { all, byId, isShown } from "./page.js";
+import { settle } from "./review.js";
 
 const pane = byId("pane");
-const boxes = () => all("#selection [name=items]:enabled");
 const focusHeading = () => pane.querySelector("h1")?.focus({ preventScroll: true });
-let wanted;
 
-async function open(row, thenFocus) {
-  wanted = row;
-  // Until the new request is there, no key or click may decide the old one.
-  pane.inert = true;
-  const before = byId("step");
-  await htmx.ajax("GET", row.href, { source: pane, target: pane, select: "#step" }).catch(() => {});
-  if (wanted !== row) return;
-  pane.inert = false;
-  if (byId("step") === before) return;
-  for (const other of all("[data-row]")) other.ariaCurrent = other === row ? "true" : null;
-  history.replaceState(null, "", row.href);
-  pane.scrollTop = 0;
-  if (thenFocus) focusHeading();
+function standIn(row) {
+  pane.replaceChildren(byId("stand-in").content.cloneNode(true));
+  pane.querySelector("h1").append(...row.querySelector("strong").cloneNode(true).childNodes);
+  byId("load-again").href = row.href;
+  const form = byId("decision");
+  if (!form) return;
+  form.dataset.draft = row.dataset.row;
+  form.querySelector("[data-key=e]").href = `${row.dataset.step}/edit?${new URLSearchParams({ back: row.pathname + row.search })}`;
+  restoreDrafts();
 }
 
+// What was armed and typed during the wait goes on in the request's own form.
+function takeOver(early) {
+  const [form, note] = [byId("decision"), early.elements.note];
+  const isTyping = document.activeElement === note;
+  if (form === early || !form.elements.note) {
+    // There is nothing to decide, but a field that is being typed in is never taken away.
+    early.removeAttribute("id");
+    early.querySelector(".decision-bar").remove();
+    early.dataset.armed = "";
+    early.querySelector(".unsent").textContent = "Nothing was sent. You cannot decide this now.";
+    if (!isTyping) early.remove();
+    return;
+  }
+  if (note.value) form.elements.note.value = note.value;
+  form.querySelector(".armed").replaceWith(early.querySelector(".armed"));
+  form.dataset.armed = early.dataset.armed ?? "";
+  if (isTyping) {
+    form.elements.note.focus();
+    form.elements.note.setSelectionRange(note.selectionStart, note.selectionEnd);
+  }
+  early.remove();
+}
+
+async function open(row, thenFocus) {
+  for (const other of all("[data-row]")) other.ariaCurrent = other === row ? "true" : null;
+  history.replaceState(null, "", row.href);
+  standIn(row);
+  if (thenFocus) focusHeading();
+  const waiting = byId("step");
+  await htmx.ajax("GET", row.href, { source: pane, target: waiting, select: "#step", swap: "outerHTML" }).catch(() => {});
+  if (!waiting.isConnected) return;
+  byId("loading").hidden = true;
+  byId("not-loaded").hidden = false;
+}
+
+pane.addEventListener("htmx:afterSwap", ({ detail }) => {
+  const early = pane.querySelector(":scope > form");
+  if (early) takeOver(early);
+  if (document.activeElement === document.body) focusHeading();
+  settle();
+  // The answer brings the request's row too. A new poll cancels one that may know less.
+  apply(detail.xhr.responseText);
+  poll();
+});
+
 document.addEventListener("click", (event) => {
-  const row = event.target.closest("[data-row]");
+  const row = event.target.closest("#load-again") ? document.querySelector("[data-row][aria-current]") : event.target.closest("[data-row]");
   if (!row || !isShown(pane) || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
   open(row, true);
@@ -31,33 +74,12 @@ document.addEventListener("click", (event) => {
 
 document.addEventListener("row:reached", ({ target }) => isShown(pane) && open(target, false));
 
-document.addEventListener("keydown", (event) => {
-  if (isShortcut(event) && event.key === "x") currentRow()?.parentElement.querySelector("input")?.click();
-});
-
-function countSelection() {
-  if (!byId("select-all")) return;
-  const count = boxes().filter((box) => box.checked).length;
-  byId("selected").textContent = count ? `${count} selected` : "Select all";
-  byId("select-all").checked = count > 0 && count === boxes().length;
-  byId("select-all").indeterminate = count > 0 && count < boxes().length;
-  for (const button of all(".queue-footer button")) button.disabled = !count;
-}
-
-byId("selection")?.addEventListener("change", ({ target }) => {
-  if (target.id === "select-all") {
-    for (const box of boxes()) box.checked = target.checked && !box.closest("li").querySelector(".gone");
-  }
-  countSelection();
-});
-
 // On a phone the first request is loaded, but nobody has it open.
 document.addEventListener("htmx:configRequest", ({ detail }) => {
   if (detail.elt.id === "poller" && !isShown(pane)) detail.parameters.unseen = "yes";
 });
 
-addEventListener("pageshow", countSelection);
 if (isShown(pane)) {
   currentRow()?.scrollIntoView({ block: "nearest" });
-  if (byId("outcome")) focusHeading();
+  if (byId("outcome") && document.activeElement === document.body) focusHeading();
 }

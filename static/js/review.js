@@ -1,21 +1,21 @@
-// The decision form. A letter only gets a decision ready; Ctrl or ⌘ with Enter sends it.
-import { isShortcut } from "./keyboard.js";
-import { all, announce, byId } from "./page.js";
+// The decision form. A letter only arms a decision, and each is sent by keys that the other never
+// uses. What is armed belongs to one request's form, and goes when that does.
+import { onKey } from "./keyboard.js";
+import { all, announce, byId, isShown } from "./page.js";
 
-const KEYS = { a: "approve", r: "reject" };
-// Long enough that the second half of a double click cannot decide the next request.
+// Nobody has read a request that appeared a moment ago. This also outlasts a double click.
 const SETTLING_MS = 500;
 
 const buttons = () => all("#decision button[name=decision]");
 const buttonFor = (decision) => buttons().find((button) => button.value === decision);
+const isOutdated = () => Boolean(document.querySelector("#decision .outdated"));
 let settling;
 
 function enableButtons() {
-  const outdated = document.querySelector("#decision .outdated");
-  for (const button of buttons()) button.disabled = Boolean(settling || outdated);
+  for (const button of buttons()) button.disabled = Boolean(settling) || isOutdated();
 }
 
-function settle() {
+export function settle() {
   clearTimeout(settling);
   settling = setTimeout(() => {
     settling = null;
@@ -24,28 +24,57 @@ function settle() {
   enableButtons();
 }
 
-function intend(decision) {
-  for (const button of buttons()) button.classList.toggle("intended", button.value === decision);
+// With no decision, it disarms. `unsent` says why a key has sent nothing.
+function arm(decision, unsent = "") {
+  const form = byId("decision");
+  if (!form?.elements.note) return;
+  form.dataset.armed = decision;
+  form.querySelector(".unsent").textContent = unsent && `Nothing was sent. ${unsent}`;
+  announce(form.querySelector(".armed").innerText);
 }
+
+function prepare(decision) {
+  const note = byId("decision")?.elements.note;
+  if (!isShown(note)) return;
+  arm(decision);
+  note.focus();
+}
+
+function decisionSentBy({ key, ctrlKey, metaKey, altKey, shiftKey }) {
+  if (key !== "Enter") return null;
+  if (ctrlKey || metaKey) return "reject";
+  return altKey && !shiftKey ? "approve" : null;
+}
+
+function whyNotSend(form, decision) {
+  const { armed } = form.dataset;
+  if (!armed) return `Outside the note, press ${decision === "approve" ? "a" : "r"} first.`;
+  if (armed !== decision) return `Those keys ${decision}.`;
+  if (byId("step").ariaBusy || settling) return "The request was not on screen yet.";
+  return !buttonFor(decision) || isOutdated() ? `You cannot ${decision} this now.` : "";
+}
+
+onKey("a", () => prepare("approve"));
+onKey("r", () => prepare("reject"));
 
 document.addEventListener("keydown", (event) => {
   const form = byId("decision");
-  if (isShortcut(event) && buttonFor(KEYS[event.key])) {
-    intend(KEYS[event.key]);
-    form.elements.note.focus();
-    announce(`Control and Enter will ${KEYS[event.key]}.`);
-  }
-  const isSend = event.key === "Enter" && (event.ctrlKey || event.metaKey) && !event.repeat;
-  if (isSend && form?.contains(event.target)) {
-    event.preventDefault();
-    (buttons().find((button) => button === event.target) ?? form.querySelector(".intended"))?.click();
-  }
+  if (!isShown(form?.elements.note) || document.querySelector("dialog[open]")) return;
+  if (event.key === "Escape") return arm("");
+  const decision = decisionSentBy(event);
+  // On a link, Ctrl and Enter open a tab.
+  if (!decision || (decision === "reject" && !form.contains(event.target) && !form.dataset.armed)) return;
+  event.preventDefault();
+  if (event.repeat) return;
+  const why = whyNotSend(form, decision);
+  arm(form.dataset.armed ?? "", why);
+  if (!why) buttonFor(decision).click();
 });
 
 document.addEventListener("input", ({ target }) => {
-  if (target.form?.id !== "decision") return;
+  if (target.form !== byId("decision") || !target.form) return;
   target.form.elements.note.setCustomValidity("");
-  if (target.name === "reason" && target.value) intend("reject");
+  if (target.name === "reason" && target.value) arm("reject");
 });
 
 document.addEventListener("click", ({ target }) => {
@@ -56,5 +85,7 @@ document.addEventListener("click", ({ target }) => {
   note.setCustomValidity(lacksReason ? "Choose or write a reason. The agent is told." : "");
 });
 
+document.addEventListener("submit", (event) => event.defaultPrevented || arm(""));
 document.addEventListener("live:patched", enableButtons);
-if (new URLSearchParams(location.search).has("decided")) settle();
+addEventListener("pageshow", ({ persisted }) => persisted && settle());
+settle();

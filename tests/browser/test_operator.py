@@ -47,7 +47,7 @@ def test_an_operators_day_by_keyboard_then_in_bulk(served, visit):
         expect(button(page, "Reject")).to_be_enabled()
         keys.press(key)
         keys.type(note)
-        keys.press("Control+Enter")
+        keys.press("Alt+Enter" if key == "a" else "Control+Enter")
         expect(heading).to_have_text(then)
         expect(heading).to_be_focused()
 

@@ -17,6 +17,14 @@ def save(visitor, path, *, expect=200, **fields):
         *((text, "USD", 123450) for text in ("1,234.50", "1.234,50", "1234.5", "1234,50")),
         *((text, "USD", 123450) for text in (" 1 234 , 50 ", "1\u202f234,50", "1'234.50")),
         *((text, "USD", 123450) for text in ("$1,234.50", "1234.50 usd", "1234.500")),
+        *(
+            (text, "USD", 150000)
+            for text in ("$1,500", "1,500", "USD 1,500", "1,500.", "USD $1500")
+        ),
+        *((text, "USD", 12000) for text in ("120.", "US$120", "us$ 120", "$120 USD", "120$")),
+        *((text, "CAD", 12000) for text in ("$120", "CA$120")),
+        ("£1,500", "GBP", 150000),
+        ("120, €", "EUR", 12000),
         ("1,234,567", "USD", 123456700),
         ("1,23,456.00", "INR", 12345600),
         (".5", "EUR", 50),
@@ -32,13 +40,16 @@ def test_money_is_read_as_people_type_it(text, currency, minor):
 @pytest.mark.parametrize(
     ("text", "currency", "why"),
     [
-        ("1,234", "USD", "could mean 1234 or 1.234"),
+        ("1.234", "USD", "could mean 1234 or 1.234"),
+        *(("1,234", one, "could mean 1234 or 1.234") for one in ("EUR", "BRL", "KWD")),
+        *((text, "USD", "names another currency") for text in ("€84", "CA$84", "84 EUR")),
+        ("US$84", "CAD", "names another currency"),
         ("1.234", "KWD", "could mean 1234 or 1.234"),
         ("1234.567", "USD", "at most 2 decimal places"),
         ("12.5", "JPY", "no decimal places"),
         ("9" * 20, "USD", "too large"),
         *((text, "USD", "Type an amount") for text in ("84 50", "1,23.45", "1.234.50", "-5", "")),
-        *((text, "USD", "Type an amount") for text in ("€84", "1e3", "NaN", "8²", "84.", "1,,2")),
+        *((text, "USD", "Type an amount") for text in ("1e3", "NaN", "8²", ".", "8..", "1,,2")),
     ],
 )
 def test_money_that_could_be_misread_is_refused(text, currency, why):
@@ -125,7 +136,44 @@ def test_only_the_changes_that_were_shown_are_saved(site, operator, support):
     )
     site.manager.on(run).do("edit", "charge", args=charge(amount=500)["args"], revision=1)
     late = operator.post(path, revision=1, confirmed=confirmed, expect=422, **{"args.amount": "80"})
-    assert "changed meanwhile" in late
+    assert "This step has changed: mia edited it. Nothing of yours is saved." in late
     assert run.step("charge")["args"]["amount"] == 500
     site.manager.on(run).reject("charge")
-    assert "mia decided this first" in operator.get(path, expect=409)
+    assert "mia has already rejected this" in operator.get(path, expect=409)
+
+
+def test_a_stale_edit_keeps_what_a_colleague_changed_and_a_repeated_one_is_saved_once(
+    site, operator
+):
+    run = site.agent.start(charge(note="First"))
+    path, mine = f"{run.path}/steps/charge/edit", {"args.amount": "84.00", "args.note": "Mine"}
+    site.manager.on(run).do(
+        "edit", "charge", args=charge(amount=500, note="First")["args"], revision=1
+    )
+    late = operator.post(path, revision=1, expect=422, **mine)
+    assert (late.value("args.amount"), late.value("revision")) == ("5.00", "2")
+    mine |= {"args.amount": "5.00", "confirmed": late.value("confirmed")}
+    for _ in range(2):
+        assert "Your edit is saved" in operator.post(path, revision=2, **mine)
+    step = run.step("charge")
+    assert (step["revision"], step["args"]["amount"], step["args"]["note"]) == (3, 500, "Mine")
+
+
+def test_an_edit_that_comes_too_late_says_who_was_first_and_shows_what_was_typed(site, operator):
+    run = site.agent.start(charge())
+    site.manager.on(run).approve("charge")
+    typed = {"args.amount": "48.00", "note": "Ada rang"}
+    seen = operator.post(f"{run.path}/steps/charge/edit", revision=1, expect=409, **typed)
+    assert "Your edit was not saved. This was already approved by mia." in seen
+    assert all(text in seen for text in typed.values())
+    assert seen.links_to(f"{run.path}/steps/charge")
+
+
+def test_an_edit_beyond_the_budget_is_not_saved_and_can_be_corrected(site, operator):
+    run = site.agent.start(charge(), budget={"spend": {"USD": 10000}})
+    path = f"{run.path}/steps/charge/edit"
+    _, refused = save(operator, path, amount="840", expect=422)
+    assert "to $840.00, beyond the budget of $100.00" in refused
+    assert (refused.value("args.amount"), run.status) == ("840", "running")
+    save(operator, path, amount="100")
+    assert (run.steps["charge"], run.step("charge")["args"]["amount"]) == ("needs_approval", 10000)

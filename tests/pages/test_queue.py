@@ -3,13 +3,14 @@ import re
 import pytest
 
 from approvals import models
+from approvals.views.deciding import queue
 from tests.pages.stories import LARGE
-from tests.pages.visitors import POLL
-from tests.support.catalogs import charge, email, refund
+from tests.pages.visitors import POLL, Visitor
+from tests.support.catalogs import charge, email, payout, refund
 
 
 def listed(seen):
-    return re.findall(r'<strong class="truncate"><bdi>([^<]*)', seen.html)
+    return re.findall(r'<strong class="queue-words"><bdi>([^<]*)', seen.html)
 
 
 def id_of(run):
@@ -42,6 +43,7 @@ def test_the_queue_starts_with_what_i_can_decide_soonest_deadline_first(site, op
         ({"action": "refund_order"}, ["Refund order 3"]),
         ({"agent": "other"}, ["Charge order 2"]),
         ({"least": "50,00", "most": "1,000.00"}, ["Charge order 1", "Charge order 2"]),
+        ({"least": "US$50.", "most": "$1,500"}, ["Charge order 1", "Charge order 2"]),
         ({"most": "84"}, ["Charge order 1", "Refund order 3"]),
     ],
 )
@@ -88,9 +90,9 @@ def test_updates_tell_of_arrivals_onlookers_edits_and_decisions(site, operator, 
     site.skip("20s")
     assert "has this open" not in news()
     site.manager.on(run).do("edit", "charge", args=charge(amount=1)["args"], revision=1)
-    assert "This request has changed" in news()
+    assert "This step has changed: mia edited it." in news()
     site.manager.on(run).reject("charge")
-    assert "mia rejected this" in news()
+    assert "mia has already rejected this" in news()
     assert "Rejected by mia" in news()
 
 
@@ -136,3 +138,63 @@ def test_an_amount_is_compared_in_the_major_units_of_its_own_currency(site, oper
         site.agent.start({"action": "charge_card", "args": args})
     found = listed(operator.get("/approvals", least="5", most="5"))
     assert sorted(found) == ["Charge order JPY", "Charge order KWD", "Charge order USD"]
+
+
+def test_rows_and_totals_follow_a_colleagues_edit(site, operator):
+    run = site.agent.start(charge(amount=20900))
+    site.manager.on(run).do("edit", "charge", args=charge(amount=99900)["args"], revision=1)
+    news = operator.get("/approvals/updates", shown=id_of(run), headers=POLL)
+    assert "1 waiting $999.00" in news
+    opened = operator.get("/approvals", item=id_of(run), headers={"HX-Trigger": "pane"})
+    for seen in (news, opened):
+        assert "Charge order 1042 $999.00 shopper" in seen
+        assert f'data-selects="{id_of(run)}:2"' in seen.html
+
+
+def test_an_emptied_page_gives_way_to_the_first(site, operator, monkeypatch):
+    monkeypatch.setattr(queue, "ROWS_PER_PAGE", 1)
+    _, last = (site.agent.start(charge(order)) for order in "12")
+    cursor = operator.get("/approvals").response.context["page"].next
+    back = operator.get("/approvals", cursor=cursor).value("back")
+    seen = operator.post(
+        f"{last.path}/steps/charge/decide", decision="approve", revision=1, back=back
+    )
+    assert listed(seen) == ["Charge order 1"]
+    assert "Approved by olga: Charge order 2" in seen
+
+
+def test_bulk_says_which_requests_need_a_second_person(site):
+    site.apply(rules=[LARGE])
+    site.add_person("fay", "operator", groups=["finance"])
+    items = selection(site.agent.start(charge("1", 500000)), site.agent.start(charge("2")))
+    fay = Visitor("fay")
+    asked = fay.get(bulk("approve", items))
+    assert "1 of these will still wait for another person" in asked
+    assert asked.text.count("Needs 1 more approval after yours") == 1
+    assert asked.text.index("Needs 1 more") < asked.text.index("Charge order 2")
+    done = fay.post(bulk("approve", items), decision="approve", confirmed=items)
+    assert "1 of these still waits for another person" in done
+    assert fay.get(done.response.redirect_chain[-1][0]).text == done.text
+
+
+@pytest.mark.parametrize("approver", ["operator", "manager"])
+def test_a_withdrawn_payout_is_never_reported_as_approved(site, operator, approver):
+    run = site.agent.start(payout())
+    items = selection(run)
+    getattr(site, approver).on(run).approve("payout")
+    site.support.on(run).do("cancel", "payout", note="Wrong supplier.")
+    done = operator.post(bulk("approve", items), decision="approve", confirmed=items, note="Mine")
+    assert "You approved 0 of 1" in done
+    assert "Mine" in done
+    single = operator.post(f"{run.path}/steps/payout/decide", decision="approve", revision=1)
+    assert "Your decision was not recorded" in single
+    for seen in (done, single, operator.get(bulk("approve", items))):
+        assert "no longer waits: cancelled. Withdrawn by sam. Wrong supplier." in seen
+    row = operator.get("/approvals/updates", shown=id_of(run), decided=id_of(run), headers=POLL)
+    assert "approved by" not in (done.text + row.text).lower()
+
+
+def test_bulk_takes_at_most_a_hundred(site, operator):
+    assert "at most 100" in operator.get(
+        bulk("approve", selection(site.agent.start(charge())) * 101)
+    )

@@ -158,3 +158,25 @@ def test_a_lapsed_sign_in_decides_nothing_and_keeps_the_note(site, operator):
 def test_a_form_only_leads_back_to_our_own_pages(site, operator, back):
     run = site.agent.start(charge())
     assert decide(operator, run, "charge", back=back).path == f"{run.path}/steps/charge"
+
+
+def test_a_repeated_decision_does_not_drop_its_note_in_silence(site, operator):
+    run = site.agent.start(charge())
+    decide(operator, run, "charge")
+    seen = decide(operator, run, "charge", note="From the other tab")
+    assert "You had already decided this, without this note." in seen
+    assert "From the other tab" in seen
+
+
+@pytest.mark.parametrize("button", ["preview", "nudge"])
+def test_a_stale_preview_or_nudge_stays_in_place_and_says_who_did_what(site, operator, button):
+    site.apply(**CATALOG)
+    run = site.agent.start(refund())
+    path = f"{run.path}/steps/refund"
+    assert operator.get(path).html.count('name="revision" value="1"') == 4
+    site.manager.on(run).do("edit", "refund", args=refund(amount=5)["args"], revision=1)
+    seen = operator.post(f"{path}/{button}", revision=1)
+    assert "Nothing was done. This step has changed: mia edited it." in seen
+    site.manager.on(run).reject("refund")
+    seen = operator.post(f"{path}/{button}", revision=2)
+    assert (seen.path, "Nothing was done. mia has already rejected this." in seen) == (path, True)

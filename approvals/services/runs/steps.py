@@ -7,6 +7,7 @@ from approvals.saga.actors import Actor
 from approvals.saga.approving import voting
 from approvals.saga.calls import claims
 from approvals.saga.errors import Conflict
+from approvals.saga.flow import budget
 from approvals.saga.intake import submitting
 from approvals.saga.intake.submitting import Submission
 from approvals.saga.readings import Reading, Verdict
@@ -63,14 +64,16 @@ def step_edit(
     revision: int,
     note: str = "",
     *,
-    refuse_if_denied: bool = False,
+    refuse_if_stopped: bool = False,
 ) -> Outcome:
-    """With `refuse_if_denied`, a slip in a form cannot get the step rejected by a rule."""
+    """With `refuse_if_stopped`, a slip in a form cannot run into a rule or the run's budget."""
     with changing(run_id, person) as (run, world):
         step = run.step(key)
         voting.edit(run, world, person, step, args, revision, note)
-        if refuse_if_denied and step.status == StepStatus.REJECTED:
+        if refuse_if_stopped and step.status == StepStatus.REJECTED:
             raise Conflict(f"The edit was not saved. {step.detail}", code="edit_denied")
+        if refuse_if_stopped and (excess := budget.exceeded_by(run, step)):
+            raise Conflict(f"The edit was not saved. {excess}", code="edit_beyond_budget")
     return run, step
 
 

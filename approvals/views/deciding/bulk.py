@@ -2,22 +2,25 @@
 
 from collections import Counter
 from dataclasses import dataclass, replace
-from typing import Any
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 
-from approvals.forms.decisions import VerdictForm, parse_selection
+from approvals.forms.decisions import MAX_AT_ONCE, VerdictForm, parse_selection
 from approvals.saga.actors import Ability, Actor
 from approvals.saga.errors import Refusal
+from approvals.saga.rights import approvals_missing, has_voted
+from approvals.saga.state import Vote
 from approvals.saga.vocabulary import APPROVE, StepStatus
 from approvals.selectors.runs.queues import steps_by_id
-from approvals.services.runs.steps import step_decide
+from approvals.views.deciding.outcomes import decide_as_shown, shown_step, what_happened
 from approvals.views.frame.pages import page, way_back
 from approvals.views.frame.sessions import take_draft
 from approvals.views.presenting.rows import Row
+
+RESULTS = "bulk_results"
 
 
 @dataclass(frozen=True)
@@ -26,43 +29,60 @@ class Item:
     revision: int
     problem: str = ""
 
+    @property
+    def is_outdated(self) -> bool:
+        step = self.row.step
+        return step.status != StepStatus.NEEDS_APPROVAL or step.revision != self.revision
+
+    @property
+    def others_needed(self) -> int:
+        """How many approvals it lacks once this person's is in."""
+        step, person = self.row.step, self.row.person
+        if self.problem or self.is_outdated:
+            return 0
+        votes = list(step.votes)
+        if not has_voted(person, votes):
+            votes.append(Vote(person.name, APPROVE, tuple(person.groups)))
+        return max((approvals_missing(hold, votes) for hold in step.holds), default=0)
+
 
 @page
 def bulk(request: HttpRequest, person: Actor) -> HttpResponse:
     """The address holds the selection. The post holds those of it that were shown as included."""
     person.require(Ability.DECIDE)
     posted, back = request.method == "POST", way_back(request, reverse("approvals"))
-    approving = request.GET.get("decision") == APPROVE
-    items = _items(person, request.GET.getlist("items"))
-    if not items:
-        messages.error(request, "Select one or more requests first.")
+    selected = request.GET.getlist("items")
+    items = _items(person, selected)
+    if not items or len(selected) > MAX_AT_ONCE:
+        messages.error(request, f"Select one or more requests first, and at most {MAX_AT_ONCE}.")
         return redirect(back)
-    items = [replace(item, problem=_obstacle(item, approving)) for item in items]
     form = VerdictForm(request.POST if posted else take_draft(request, request.path))
-    context: dict[str, Any] = {"approving": approving, "back": back, "form": form}
-
     if posted and form.is_valid():
-        confirmed = parse_selection(request.POST.getlist("confirmed"))
-        decision, note = form.cleaned_data["decision"], form.cleaned_data["note"]
-        items = [
-            _decide(item, decision, note)
-            if item.row.step.id in confirmed
-            else replace(item, problem=item.problem or "It was left out.")
-            for item in items
-        ]
-        now = steps_by_id(person, [item.row.step.id for item in items])
-        items = [replace(one, row=replace(one.row, step=now[one.row.step.id])) for one in items]
-        context |= {"finished": True, "approving": decision == APPROVE}
+        return _decide_all(request, items, form)
+
+    results = request.session.get(RESULTS, {})
+    finished = results.get("address") == request.get_full_path() and not posted
+    approving = (results if finished else request.GET).get("decision") == APPROVE
+    if finished:
+        items = [replace(one, problem=results["problems"][one.row.id]) for one in items]
+        form = VerdictForm(initial={"note": results["note"]})
+    else:
+        items = [replace(one, problem=_obstacle(one, approving)) for one in items]
     included = [item.row.step for item in items if not item.problem]
     totals: Counter[str] = Counter()
     for step in included:
         if step.amount is not None:
             totals[step.currency] += step.amount
-    context |= {
+    context = {
+        "approving": approving,
+        "finished": finished,
+        "back": back,
+        "form": form,
         "items": items,
         "count": len(included),
         "totals": sorted(totals.items()),
         "irreversible": sum(step.irreversible for step in included),
+        "unfinished": sum(bool(item.others_needed) for item in items),
     }
     return render(request, "approvals/bulk.html", context, status=422 if form.errors else 200)
 
@@ -77,19 +97,40 @@ def _items(person: Actor, texts: list[str]) -> list[Item]:
 
 def _obstacle(item: Item, approving: bool) -> str:
     step, rights = item.row.step, item.row.rights
-    if step.status != StepStatus.NEEDS_APPROVAL:
-        return f"{item.row.verdict or 'No longer waiting'}."
-    if step.revision != item.revision:
-        return "It has changed since you selected it. Review it again."
+    if item.is_outdated:
+        return what_happened(shown_step(item.row.person, step.run_id, step.key)[1], item.revision)
     if approving and rights.must_sign_in:
         return "It needs a fresh sign-in. Open it to approve."
     return "" if (rights.approve if approving else rights.reject) else rights.why_not
 
 
-def _decide(item: Item, decision: str, note: str) -> Item:
+def _decide_all(request: HttpRequest, items: list[Item], form: VerdictForm) -> HttpResponse:
+    """The results get an address of their own, so that Back and Reload post nothing again."""
+    confirmed = parse_selection(request.POST.getlist("confirmed"))
+    decision, note = form.cleaned_data["decision"], form.cleaned_data["note"]
+    problems = {
+        item.row.id: _decide(item, decision, note)
+        if confirmed.get(item.row.step.id) == item.revision
+        else _obstacle(item, decision == APPROVE) or "It was left out."
+        for item in items
+    }
+    query = request.GET.copy()
+    query["done"] = "yes"
+    address = f"{request.path}?{query.urlencode()}"
+    request.session[RESULTS] = {
+        "address": address,
+        "decision": decision,
+        "note": note,
+        "problems": problems,
+    }
+    return redirect(address)
+
+
+def _decide(item: Item, decision: str, note: str) -> str:
+    """Why it was not decided, if it was not."""
     step = item.row.step
     try:
-        step_decide(item.row.person, step.run_id, step.key, decision, item.revision, note)
+        decide_as_shown(item.row.person, step.run_id, step.key, decision, item.revision, note)
     except Refusal as refusal:
-        return replace(item, problem=refusal.message)
-    return replace(item, problem="")
+        return refusal.message
+    return ""

@@ -4,24 +4,26 @@ from datetime import UTC, datetime
 from typing import Any
 from uuid import UUID
 
-from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 from django.urls import reverse
 from django.utils.http import urlencode
 
 from approvals import models
-from approvals.forms.decisions import parse_ids
+from approvals.forms.decisions import parse_ids, revision_in
 from approvals.forms.filters import QueueFilters
 from approvals.saga.actors import Actor
+from approvals.saga.errors import NotFound
 from approvals.selectors.counts import capped, capped_with_money
-from approvals.selectors.paging import Page, paginate
+from approvals.selectors.paging import paginate
 from approvals.selectors.runs import lists
 from approvals.selectors.runs.queues import as_rows, reading_in_index_order, rows_by_id
 from approvals.services.runs.presence import presence_exchange
-from approvals.views.deciding.steps import shown_step, step_context
+from approvals.views.deciding.outcomes import shown_step, what_happened
+from approvals.views.deciding.steps import step_context
 from approvals.views.downloads import csv_of, step_cells, wants_csv
 from approvals.views.frame.pages import page
+from approvals.views.frame.paging import page_asked_for
 from approvals.views.presenting.rows import Row
 
 NEVER = datetime.max.replace(tzinfo=UTC)
@@ -30,13 +32,16 @@ ROWS_PER_PAGE = 25
 
 @page
 def queue(request: HttpRequest, person: Actor) -> HttpResponseBase:
+    if request.headers.get("HX-Trigger") == "pane":
+        return _pane(request, person)
     filters, order = QueueFilters(request.GET, person).with_choices(), lists.APPROVAL_ORDER
     if wants_csv(request):
         return csv_of(request, "approvals", filters.steps(), order, step_cells)
     steps = filters.steps()
     with reading_in_index_order():
         total, totals = capped_with_money(steps, order)
-        waiting = _page_of(request, steps if total else steps.none())
+        listed = as_rows(steps if total else steps.none())
+        waiting = page_asked_for(request, listed, order, ROWS_PER_PAGE)
     item_id, decided_id = _id_in(request, "item"), _id_in(request, "decided")
     named = rows_by_id(person, filter(None, [item_id, decided_id]))
     chosen, decided = (named.get(one) if one else None for one in (item_id, decided_id))
@@ -81,19 +86,33 @@ def updates(request: HttpRequest, person: Actor) -> HttpResponse:
     if open_id and (item := steps.get(open_id)):
         run, step = shown_step(person, item.run_id, item.key)
         context |= step_context(request, run, step)
-        context |= {"seen_revision": revision, "onlookers": onlookers.get(item.id)}
+        context |= {"is_review": bool(revision), "onlookers": onlookers.get(item.id)}
+        if revision:
+            context["meanwhile"] = what_happened(step, revision_in(request.GET, 0))
         context["back"] = step.url
     if "shown" in request.GET:
         filters = QueueFilters(request.GET, person)
+        waiting, order = filters.steps(), lists.APPROVAL_ORDER
         with reading_in_index_order():
-            now_first = _page_of(request, filters.steps()).items
+            context["total"], context["totals"] = capped_with_money(waiting, order)
+            cursor = request.GET.get("cursor")
+            now_first = paginate(as_rows(waiting), order, cursor, ROWS_PER_PAGE).items
         context["new"] = len({step.id for step in now_first} - {*shown})
         context["back"] = _address(request, filters, reviewing)
     return render(request, "approvals/updates.html", context)
 
 
-def _page_of(request: HttpRequest, steps: QuerySet[models.Step]) -> Page[models.Step]:
-    return paginate(as_rows(steps), lists.APPROVAL_ORDER, request.GET.get("cursor"), ROWS_PER_PAGE)
+def _pane(request: HttpRequest, person: Actor) -> HttpResponse:
+    named = rows_by_id(person, filter(None, [_id_in(request, "item")]))
+    if not (item := next(iter(named.values()), None)):
+        raise NotFound("There is no such request.")
+    onlookers = presence_exchange(person, item.id).get(item.id, [])
+    context = step_context(request, *shown_step(person, item.run_id, item.key)) | {
+        "rows": [Row(item, person, onlookers)],
+        "onlookers": onlookers,
+        "back": _address(request, QueueFilters(request.GET, person), item.id),
+    }
+    return render(request, "approvals/pane.html", context)
 
 
 def _id_in(request: HttpRequest, name: str) -> UUID | None:

@@ -1,5 +1,6 @@
-"""A step's own page, and deciding or editing it there."""
+"""A step's own page, and the forms that act on a request that waits."""
 
+from collections.abc import Callable
 from typing import Any
 
 from django.contrib import messages
@@ -7,28 +8,20 @@ from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.urls import reverse
 
-from approvals.forms.arguments import EditForm
-from approvals.forms.decisions import REJECTION_REASONS, DecisionForm
+from approvals.forms.decisions import REJECTION_REASONS, DecisionForm, revision_in
 from approvals.saga.actors import Ability, Actor
-from approvals.saga.errors import Conflict, Forbidden, Refusal
+from approvals.saga.errors import Conflict, Forbidden, TooMany
 from approvals.saga.steps import step_id
-from approvals.saga.values import digest
 from approvals.saga.vocabulary import APPROVE, StepStatus
-from approvals.selectors.catalogs import pinned_action
-from approvals.selectors.runs.states import read_run
+from approvals.services.notifying.reminders import step_nudge
 from approvals.services.runs.presence import presence_exchange
-from approvals.services.runs.steps import step_decide, step_edit, step_request_preview
+from approvals.services.runs.steps import step_request_preview
+from approvals.views.deciding.outcomes import decide_as_shown, shown_step, what_happened
 from approvals.views.frame.pages import ask_to_sign_in, page, way_back
 from approvals.views.frame.sessions import keep_draft, take_draft
-from approvals.views.presenting.arguments import changes_between
 from approvals.views.presenting.reviews import Review
 from approvals.views.presenting.runs import ShownRun
 from approvals.views.presenting.steps import ShownStep
-
-
-def shown_step(person: Actor, run_id: Any, key: str) -> tuple[ShownRun, ShownStep]:
-    run = ShownRun(read_run(run_id, person)[0], person)
-    return run, run.step(key)
 
 
 def step_context(request: HttpRequest, run: ShownRun, step: ShownStep) -> dict[str, Any]:
@@ -37,7 +30,6 @@ def step_context(request: HttpRequest, run: ShownRun, step: ShownStep) -> dict[s
     return {
         "step": step,
         "review": Review(run, step) if waiting else None,
-        "seen_revision": step.state.revision,
         "draft": take_draft(request, f"{step.url}/decide"),
         "rejection_reasons": REJECTION_REASONS,
     }
@@ -66,7 +58,7 @@ def decide(request: HttpRequest, person: Actor, run_id: str, key: str) -> HttpRe
         form.cleaned_data[name] for name in ("decision", "revision", "note")
     )
     try:
-        run, step = step_decide(person, run_id, key, decision, revision, note)
+        run, step = decide_as_shown(person, run_id, key, decision, revision, note)
     except (Conflict, Forbidden) as refusal:
         if refusal.code == "fresh_sign_in_required":
             return ask_to_sign_in(request)
@@ -85,45 +77,33 @@ def decide(request: HttpRequest, person: Actor, run_id: str, key: str) -> HttpRe
 
 @page
 def preview(request: HttpRequest, person: Actor, run_id: str, key: str) -> HttpResponse:
-    if request.method == "POST":
-        step_request_preview(person, run_id, key)
-    return redirect(way_back(request, reverse("step", args=[run_id, key])))
+    person.require(Ability.DECIDE)
+    return _if_as_shown(
+        request, person, run_id, key, lambda: step_request_preview(person, run_id, key)
+    )
 
 
 @page
-def edit(request: HttpRequest, person: Actor, run_id: str, key: str) -> HttpResponse:
-    """The first post shows the changes. The second names their digest, and saves them."""
-    person.require(Ability.DECIDE)
-    run, step = shown_step(person, run_id, key)
-    state, posted = step.state, request.method == "POST"
-    if state.status != StepStatus.NEEDS_APPROVAL:
-        by = step.rejecter or " and ".join(step.approvers)
-        why = f"{by} decided this first" if by else "This step does not wait for approval"
-        raise Conflict(f"{why}, so it cannot be edited.")
-    if not Review(run, step).rights.edit:
-        raise Forbidden("Only its approvers can edit a step, and only before it was ever sent.")
-    action, back = pinned_action(state), way_back(request, step.url)
-    typed = request.POST if posted else take_draft(request, request.path)
-    form = EditForm(typed, state, action)
-    fixed = {name: value for name, value in step.arguments.items() if name in action.terms.identity}
-    context: dict[str, Any] = {"step": step, "form": form, "fixed": fixed, "back": back}
+def nudge(request: HttpRequest, person: Actor, run_id: str, key: str) -> HttpResponse:
+    person.require(Ability.REMEDY)
 
-    if form.is_valid():
-        args, note = form.cleaned_data["args"], form.cleaned_data["note"]
-        context["changes"] = changes_between(action, state.args, args)
-        context["confirmation"] = digest([state.revision, args])
-        if form.cleaned_data["revision"] != state.revision:
-            form.add_error(None, "This request changed meanwhile. Check the differences again.")
-        elif not context["changes"]:
-            form.add_error(None, "Nothing was changed.")
-        elif request.POST.get("confirmed") == context["confirmation"]:
-            try:
-                step_edit(person, run_id, key, args, state.revision, note, refuse_if_denied=True)
-            except Refusal as refusal:
-                form.refuse(refusal)
-            else:
-                messages.success(
-                    request, "Your edit is saved. Nothing is sent until it is approved."
-                )
-                return redirect(back)
-    return render(request, "steps/edit.html", context, status=422 if form.errors else 200)
+    def send() -> None:
+        told = step_nudge(person, run_id, key, request.POST.get("note", ""))
+        messages.success(request, f"A nudge is on its way to {', '.join(told)}.")
+
+    return _if_as_shown(request, person, run_id, key, send)
+
+
+def _if_as_shown(
+    request: HttpRequest, person: Actor, run_id: str, key: str, act: Callable[[], object]
+) -> HttpResponse:
+    """For a button that changes nothing in the request, so a change just after the look is safe."""
+    _, step = shown_step(person, run_id, key)
+    if request.method == "POST":
+        try:
+            if meanwhile := what_happened(step, revision_in(request.POST, step.state.revision)):
+                raise Conflict(meanwhile)
+            act()
+        except (Conflict, TooMany) as refusal:
+            messages.error(request, f"Nothing was done. {refusal.message}")
+    return redirect(way_back(request, step.url))

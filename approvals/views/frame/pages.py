@@ -16,6 +16,7 @@ from approvals.saga.actors import Ability
 from approvals.saga.errors import Refusal
 from approvals.selectors.access.people import must_enrol
 from approvals.views.frame.errors import refused
+from approvals.views.frame.paging import PageEmptiedError
 from approvals.views.frame.sessions import actor_of, keep_draft
 
 View = Callable[..., HttpResponseBase]
@@ -40,6 +41,8 @@ def page(view: View) -> View:
                 return view(request, person, **parts)
             except Refusal as refusal:
                 return refused(request, refusal)
+            except PageEmptiedError as emptied:
+                return redirect(emptied.first_page)
 
     return signed_in_view
 

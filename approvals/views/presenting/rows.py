@@ -5,6 +5,7 @@ from functools import cached_property, lru_cache
 from html import escape
 
 from django.template.loader import render_to_string
+from django.urls import reverse
 from django.utils.safestring import SafeString
 
 from approvals import models
@@ -14,6 +15,9 @@ from approvals.saga.vocabulary import APPROVE, StepStatus
 from approvals.templatetags.statuses import step_look
 from approvals.templatetags.text import marked
 from approvals.views.presenting.reviews import Rights, rights_of, warnings_for
+
+# An approval that was given before one of these has come to nothing.
+STOPPED = (StepStatus.REJECTED, StepStatus.EXPIRED, StepStatus.CANCELLED)
 
 
 @dataclass(frozen=True)
@@ -32,7 +36,13 @@ class Row:
 
     @property
     def selection(self) -> str:
-        return f"{self.id}:{self.step.revision}"
+        """What a tick stands for. Empty if the person cannot decide it."""
+        can_decide = self.step.status == StepStatus.NEEDS_APPROVAL and self.rights.reject
+        return f"{self.id}:{self.step.revision}" if can_decide else ""
+
+    @property
+    def url(self) -> str:
+        return reverse("step", args=[self.step.run_id, self.step.key])
 
     @property
     def origin(self) -> SafeString:
@@ -71,7 +81,9 @@ class Row:
         votes = self.step.votes
         if votes and votes[-1].decision != APPROVE:
             return f"Rejected by {votes[-1].by}"
-        return f"Approved by {' and '.join(vote.by for vote in votes)}" if votes else ""
+        if not votes or self.step.status in STOPPED:
+            return ""
+        return f"Approved by {' and '.join(vote.by for vote in votes)}"
 
 
 @lru_cache(maxsize=256)

@@ -5,12 +5,12 @@ from approvals import models
 from approvals.saga.actors import Actor
 from approvals.saga.vocabulary import EscalationKind
 from approvals.selectors.counts import capped_by
-from approvals.selectors.paging import paginate
 from approvals.selectors.runs import lists
 from approvals.selectors.runs.snapshots import whole_runs
 from approvals.selectors.runs.states import escalation_state
 from approvals.views.downloads import Cells, csv_of, run_cells, wants_csv
 from approvals.views.frame.pages import page
+from approvals.views.frame.paging import page_asked_for
 from approvals.views.frame.polling import quiet
 from approvals.views.presenting.runs import ShownRun
 
@@ -24,7 +24,7 @@ def escalations(request: HttpRequest, person: Actor) -> HttpResponseBase:
     still_open = lists.escalations(person, kind=kind)
     if wants_csv(request):
         return csv_of(request, "escalations", still_open, lists.ESCALATION_ORDER, _cells)
-    found = paginate(still_open, lists.ESCALATION_ORDER, request.GET.get("cursor"), PER_PAGE)
+    found = page_asked_for(request, still_open, lists.ESCALATION_ORDER, PER_PAGE)
     states = whole_runs(person, [row.run_id for row in found.items])
     runs = {run_id: ShownRun(state, person) for run_id, state in states.items()}
     total, counts = capped_by(lists.escalations(person), lists.ESCALATION_ORDER, "kind")

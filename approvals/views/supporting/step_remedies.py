@@ -17,7 +17,7 @@ from approvals.saga.readings import Verdict
 from approvals.saga.remedies.resolving import in_transit_until
 from approvals.saga.state import Run, Step
 from approvals.services.runs import previews, steps
-from approvals.views.deciding.steps import shown_step
+from approvals.views.deciding.outcomes import shown_step
 from approvals.views.frame.pages import page, way_back
 from approvals.views.presenting.steps import ShownStep
 from approvals.views.supporting.confirming import confirm, typed_into

@@ -18,7 +18,6 @@ from approvals.saga.errors import Refusal
 from approvals.saga.vocabulary import Remaining
 from approvals.selectors.counts import capped_by
 from approvals.selectors.operations.installation import people_able_to
-from approvals.selectors.paging import paginate
 from approvals.selectors.runs import lists
 from approvals.selectors.runs.queues import steps_by_id
 from approvals.selectors.runs.snapshots import whole_runs
@@ -27,6 +26,7 @@ from approvals.services.runs.steps import step_check, step_clear_remaining
 from approvals.templatetags.statuses import LEFT_OVER
 from approvals.views.downloads import Cells, csv_of, step_cells, wants_csv
 from approvals.views.frame.pages import page, way_back
+from approvals.views.frame.paging import page_asked_for
 from approvals.views.frame.polling import quiet
 from approvals.views.presenting.offers import Offer
 from approvals.views.presenting.runs import ShownRun
@@ -49,7 +49,7 @@ def work_list(request: HttpRequest, person: Actor) -> HttpResponseBase:
     steps = (steps.filter(remaining=kind) if kind else steps).select_related("owner")
     if wants_csv(request):
         return csv_of(request, "work", steps, lists.REMAINING_ORDER, _cells)
-    found = paginate(steps, lists.REMAINING_ORDER, request.GET.get("cursor"), PER_PAGE)
+    found = page_asked_for(request, steps, lists.REMAINING_ORDER, PER_PAGE)
     states = whole_runs(person, [row.run_id for row in found.items])
     runs = {run_id: ShownRun(state, person) for run_id, state in states.items()}
     shown = [(runs[row.run_id].by_key[row.key], row.owner) for row in found.items]
@@ -137,7 +137,7 @@ def _confirm(
 
 
 def _selected(request: HttpRequest, person: Actor) -> list[models.Step]:
-    ids = list(parse_ids(request.POST.getlist("items")))[:PER_PAGE]
+    ids = parse_ids(request.POST.getlist("items"))
     found = steps_by_id(person, ids)
     if not found:
         messages.error(request, "Select one or more items first.")
