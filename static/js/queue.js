@@ -34,7 +34,7 @@ function takeOver(early) {
     return;
   }
   if (note.value) form.elements.note.value = note.value;
-  form.querySelector(".armed").replaceWith(early.querySelector(".armed"));
+  form.querySelector(".unsent").replaceWith(early.querySelector(".unsent"));
   form.dataset.armed = early.dataset.armed ?? "";
   if (isTyping) {
     form.elements.note.focus();

@@ -1,5 +1,7 @@
 """The slips of a slow line and the Back button, one at a time."""
 
+import time
+
 from playwright.sync_api import expect
 
 from approvals import models
@@ -10,10 +12,11 @@ from tests.support.catalogs import charge
 
 def test_keys_pressed_while_a_request_loads_go_to_that_request(served, visit):
     runs = [served.agent.start(charge(order, 20900)) for order in "1234"]
-    page = visit("olga", f"{served.url}/approvals")
+    page = visit("olga", f"{served.url}/approvals", viewport={"width": 1360, "height": 500})
     keys, pane, held = page.keyboard, page.locator("#pane"), []
     note, marked = page.get_by_label("Note", exact=True), page.locator("[aria-current][data-row]")
     page.wait_for_load_state()
+    page.clock.set_fixed_time(time.time())  # No stall of the machine passes for a pause in typing.
     page.route("**/approvals?item=*", lambda route: held.append(route))
 
     def start_loading(key):
@@ -35,7 +38,8 @@ def test_keys_pressed_while_a_request_loads_go_to_that_request(served, visit):
     expect(page.locator("#totals")).to_contain_text("$1,626.00")
     keys.type(" 8014")
     keys.press("Alt+Enter")
-    expect(pane.get_by_text("Ready to reject")).to_be_visible()
+    expect(pane.get_by_text("Ready to reject “Charge order 2”")).to_be_visible()
+    expect(pane.locator("h1")).to_be_in_viewport()
     expect(pane).to_contain_text("Nothing was sent. Those keys approve.")
     with page.expect_navigation():
         keys.press("Control+Enter")
@@ -44,7 +48,7 @@ def test_keys_pressed_while_a_request_loads_go_to_that_request(served, visit):
 
     # Neither a sentence outside the note nor the keys that reject can approve.
     expect(pane.get_by_role("button", name="Approve $")).to_be_enabled()
-    keys.type("duplicate, jerk")
+    keys.type("duplicate")
     expect(note).not_to_be_focused()
     for key in ("Escape", "a", "Control+Enter"):
         keys.press(key)
