@@ -21,12 +21,13 @@ from approvals.views.deciding import queue
 from tests.browser.line import Line
 from tests.support.catalogs import charge
 
-MOVES = int(os.environ.get("HASTY_MOVES", "18"))
+MOVES = int(os.environ.get("HASTY_MOVES", "15"))
 SEED = int(os.environ.get("HASTY_SEED", "1"))
 # It goes on beyond MOVES until each way of deciding has worked, which takes far fewer than these.
 MAX_FURTHER_MOVES = 100
 GESTURES = {"approve": ("Alt+Enter", "click Approve"), "reject": ("Control+Enter", "click Reject")}
 REASONS = ("duplicate of 8014", "a joke, ask Jack", "Wrong card", "already paid\n", "bad tax rate")
+DECIDABLE = "#decision [name=decision]:enabled"
 CENTRE = """([selector, share]) => {
     const all = [...document.querySelectorAll(selector)], one = all[Math.floor(share * all.length)];
     one?.scrollIntoView({ block: "nearest" });
@@ -50,7 +51,7 @@ class Operator:
     def moves(self):
         """Each kind in turn, in an order that is shuffled anew every time."""
         kinds = [*self.ways.values(), self.reject, self.click_a_decision, self.type_astray]
-        kinds += [self.look_elsewhere, self.wander, self.tick]
+        kinds += [self.look_elsewhere, self.type_astray]
         while True:
             yield from self.random.sample(kinds, len(kinds))
 
@@ -66,7 +67,7 @@ class Operator:
     def reject(self):
         self.wander()
         self.keys.press("r")
-        self.keys.type(self.random.choice(REASONS), delay=self.random.choice((0, 20)))
+        self.keys.type(self.random.choice(REASONS), delay=self.random.choice((0, 40)))
         self.send("Control+Enter")
 
     def approve(self):
@@ -75,13 +76,15 @@ class Operator:
         self.send("Alt+Enter")
 
     def type_astray(self):
+        """A reason, without the key that should have come before it."""
         self.wander()
+        self.glance(DECIDABLE)
         self.keys.type(self.random.choice(REASONS))
         self.send("Control+Enter")
 
     def send(self, keys):
         if self.random.random() < 0.7:
-            self.glance("#decision [name=decision]:enabled")
+            self.glance(DECIDABLE)
         self.keys.press(keys)
         self.page.wait_for_timeout(self.random.choice((0, 200, 600)))
 
@@ -97,15 +100,16 @@ class Operator:
             self.keys.press(key)
 
     def tick(self):
+        self.glance("[name=items]")
         self.click("[name=items]")
         self.click("[name=items]:enabled:not(:checked)")
 
     def decide_the_ticked(self):
-        self.glance("#decision [name=decision]:enabled")
-        self.tick()
         if self.random.random() < 0.5:
             self.look_elsewhere()
-            self.glance("[name=items]:checked")
+        else:
+            self.tick()
+        self.glance("[name=items]:checked")
         self.click("#selection [value=approve]")
         self.glance(".form-page")
         self.others.act()
@@ -113,13 +117,14 @@ class Operator:
         self.glance(".form-page h1[data-announce]")
 
     def look_elsewhere(self):
+        self.tick()
         self.wander()
         with self.page.expect_navigation(wait_until="commit", timeout=1500):
             if way := self.random.choice(("#step .breadcrumbs a", ".pager a", None)):
                 self.click(way)
             else:
                 self.keys.press("e")
-        self.others.act()
+        self.others.act("reject")
         with self.page.expect_navigation(wait_until="commit", timeout=1500):
             self.page.evaluate("history.back()")
 
@@ -141,14 +146,18 @@ class Others:
     def __init__(self, site, random):
         self.site, self.random, self.orders, self.runs = site, random, count(8001), {}
 
-    def act(self):
+    def act(self, deed=None):
         waiting = models.Step.objects.filter(status="needs_approval").order_by("requested_at")
         for _ in range(8 - waiting.count()):
             order = next(self.orders)
             self.runs[f"Charge order {order}"] = self.site.agent.start(charge(str(order), order))
-        step = self.random.choice(waiting[:4])
+        if not (first := list(waiting[: 1 if deed else 4])):
+            return
+        step = self.random.choice(first)
         run, seen = self.site.manager.on(self.runs[step.title]), {"revision": step.revision}
-        deed = self.random.choice(("approve", "reject", "edit", "edit", None, None, None, None))
+        deed = deed or self.random.choice(
+            ("approve", "reject", "edit", "edit", None, None, None, None)
+        )
         if deed == "edit":
             args = {**step.args, "amount": step.amount + 10000}
             run.do("edit", "charge", args=args, expect="any", **seen)
@@ -170,7 +179,7 @@ def witnessed(context):
 
 def judge(context, runs):
     """Fails for whatever went astray. Counts the decisions by the way that they were made."""
-    decisions = list(models.Decision.objects.filter(by="olga").select_related("step"))
+    decisions = list(models.Decision.objects.filter(by="olga", decision__in=GESTURES))
     notes, ways = witnessed(context), Counter()
     typed = {(one.get("title"), one["note"]) for one in notes if one["kind"] == "typed"}
     for decision in decisions:

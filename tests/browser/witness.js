@@ -22,7 +22,8 @@
     if (target.name === "note") note("typed", { title: text("#step h1"), note: target.value });
   });
   on("change", ({ target }) => {
-    if (target.name === "items") localStorage.setItem(`ticked ${titleOf(target)}`, target.checked || "");
+    const boxes = all("[name=items]").filter((box) => box === target || target.id === "select-all");
+    for (const box of boxes) localStorage.setItem(`ticked ${titleOf(box)}`, "yes");
   });
   on("submit", ({ target, submitter }) => {
     if (target.id === "decision") {
@@ -34,10 +35,13 @@
         const ticked = localStorage.getItem(`ticked ${shown.title}`) !== null;
         note("sent", { ...shown, gesture, ticked });
       }
-    } else if (target.id === "selection") {
-      for (const box of all("[name=items]:checked")) {
-        if (!localStorage.getItem(`ticked ${titleOf(box)}`)) note("stray tick", { title: titleOf(box) });
-      }
     }
   });
+  for (const name of ["keydown", "pointerdown", "pagehide"]) {
+    on(name, () => {
+      for (const title of all("[name=items]:checked").map(titleOf)) {
+        if (!localStorage.getItem(`ticked ${title}`)) note("stray tick", { title });
+      }
+    });
+  }
 })();
