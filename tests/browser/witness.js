@@ -19,7 +19,7 @@
     if (link?.innerText.trim() === "Edit") note("edit", { row: markedRow(), href: link.href });
   });
   on("input", ({ target }) => {
-    if (target.name === "note") note("typed", { title: text("#step h1"), note: target.value });
+    if (target.name === "note") note("typed", { title: text("#step h1"), note: target.value.trim() });
   });
   on("change", ({ target }) => {
     const boxes = all("[name=items]").filter((box) => box === target || target.id === "select-all");
@@ -28,7 +28,7 @@
   on("submit", ({ target, submitter }) => {
     if (target.id === "decision") {
       const shown = { title: text("#step h1"), amount: text("#step .amount"), row: markedRow() };
-      note("sent", { ...shown, gesture, note: target.elements.note.value });
+      note("sent", { ...shown, gesture, note: target.elements.note.value.trim() });
     } else if (target.method === "post" && submitter?.name === "decision") {
       for (const item of all("li.card-row").filter((one) => !one.innerText.includes("Left out"))) {
         const shown = { title: text("strong", item), amount: text(".number", item) };
