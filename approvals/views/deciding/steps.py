@@ -1,6 +1,7 @@
 """A step's own page, and the forms that act on a request that waits."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from django.contrib import messages
@@ -77,29 +78,31 @@ def decide(request: HttpRequest, person: Actor, run_id: str, key: str) -> HttpRe
 
 @page
 def preview(request: HttpRequest, person: Actor, run_id: str, key: str) -> HttpResponse:
-    person.require(Ability.DECIDE)
-    return _if_as_shown(
-        request, person, run_id, key, lambda: step_request_preview(person, run_id, key)
-    )
+    ask = partial(step_request_preview, person, run_id, key)
+    return _if_as_shown(request, person, run_id, key, Ability.DECIDE, ask)
 
 
 @page
 def nudge(request: HttpRequest, person: Actor, run_id: str, key: str) -> HttpResponse:
-    person.require(Ability.REMEDY)
-
     def send() -> None:
         told = step_nudge(person, run_id, key, request.POST.get("note", ""))
         messages.success(request, f"A nudge is on its way to {', '.join(told)}.")
 
-    return _if_as_shown(request, person, run_id, key, send)
+    return _if_as_shown(request, person, run_id, key, Ability.REMEDY, send)
 
 
 def _if_as_shown(
-    request: HttpRequest, person: Actor, run_id: str, key: str, act: Callable[[], object]
+    request: HttpRequest,
+    person: Actor,
+    run_id: str,
+    key: str,
+    needs: Ability,
+    act: Callable[[], object],
 ) -> HttpResponse:
     """For a button that changes nothing in the request, so a change just after the look is safe."""
     _, step = shown_step(person, run_id, key)
     if request.method == "POST":
+        person.require(needs)
         try:
             if meanwhile := what_happened(step, revision_in(request.POST, step.state.revision)):
                 raise Conflict(meanwhile)
