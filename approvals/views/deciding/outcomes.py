@@ -55,7 +55,7 @@ def decide_as_shown(
     except Conflict as refusal:
         why = what_happened(shown_step(person, run_id, key)[1], revision)
         raise Conflict(why or refusal.message, code=refusal.code) from None
-    recorded = decisions_on([(run.id, step)])[step_id(run.id, key)] if note else []
+    recorded = decisions_on(person, [(run.id, step)])[step_id(run.id, key)] if note else []
     if note and not any((one["by"], one["note"]) == (person.name, note) for one in recorded):
         raise Conflict("You had already decided this, without this note.")
     return run, step
