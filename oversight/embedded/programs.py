@@ -12,7 +12,7 @@ from oversight.errors import SetupError
 
 OLDEST_POSTGRES = 14
 DOWNLOADED_POSTGRES = 17
-OLDEST_REDIS = 6
+OLDEST_REDIS = (6, 2)  # RQ takes its jobs with BLMOVE.
 DOWNLOADED_VALKEY = 9
 
 # Where packages put PostgreSQL without adding it to PATH.
@@ -54,7 +54,7 @@ def postgres_client(name: str, major: int) -> Path:
 
 def redis_server() -> Path:
     for program in [*_on_path("valkey-server"), *_on_path("redis-server")]:
-        if (_major_version(program) or 0) >= OLDEST_REDIS:
+        if _version(program) >= OLDEST_REDIS:
             return program
     fix = "Install Redis or Valkey with your package manager, or set REDIS_URL."
     return downloads.fetch("valkey-server", DOWNLOADED_VALKEY, fix=fix) / "valkey-server"
@@ -78,11 +78,15 @@ def _on_path(name: str) -> list[Path]:
 
 def _major_version(program: Path, **run_as: Any) -> int | None:
     """None for a program that cannot be run."""
+    return next(iter(_version(program, **run_as)), None)
+
+
+def _version(program: Path, **run_as: Any) -> tuple[int, ...]:
     try:
         banner = subprocess.check_output(
             [program, "--version"], stderr=subprocess.DEVNULL, cwd="/", timeout=30, **run_as
         )
     except (OSError, subprocess.SubprocessError):
-        return None
-    version = re.search(rb"(?:v=|\(PostgreSQL\) )(\d+)", banner)
-    return int(version[1]) if version else None
+        return ()
+    version = re.search(rb"(?:v=|\(PostgreSQL\) )(\d+(?:\.\d+)?)", banner)
+    return tuple(map(int, version[1].split(b"."))) if version else ()

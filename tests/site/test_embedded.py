@@ -126,8 +126,8 @@ def offline(monkeypatch, tmp_path):
 
 
 def test_an_installed_server_is_preferred_unless_it_is_too_old(offline, tmp_path):
-    script(tmp_path / "bin/valkey-server", "echo Server v=5.0.7")
-    usable = script(tmp_path / "bin/redis-server", "echo Redis server v=7.0.15")
+    script(tmp_path / "bin/valkey-server", "echo Server v=6.0.16")
+    usable = script(tmp_path / "bin/redis-server", "echo Redis server v=6.2.14")
     assert programs.redis_server() == usable
 
 
