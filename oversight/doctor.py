@@ -10,6 +10,7 @@ from django.conf import settings
 from django.utils import timezone
 
 from approvals import models
+from approvals.engine.waking import queue_at
 from approvals.notifications.text import counted
 from approvals.selectors.catalogs import catalog_at, current_version
 from approvals.selectors.gate.other_runs import active_pauses
@@ -17,10 +18,12 @@ from approvals.selectors.operations.due import live_workers
 from approvals.selectors.operations.metrics import sweeper_lag_seconds
 from oversight import environment
 from oversight.connections import connection_problems
+from oversight.database import pooler
 from oversight.database.backups import is_being_restored
 from oversight.database.direct import connect_directly
+from oversight.database.hazards import hazards_of
 from oversight.database.migrating import is_migrated
-from oversight.embedded.programs import OLDEST_POSTGRES
+from oversight.embedded.programs import OLDEST_POSTGRES, OLDEST_REDIS
 from oversight.health import redis_answers
 
 # Leases have a margin of five seconds, which two hosts that err in opposite ways must share.
@@ -41,19 +44,20 @@ class Finding:
 
 
 def examine_database() -> Iterator[Finding]:
+    pooler.require_no_surprise()
     with connect_directly() as database:
         major = database.info.server_version // 10_000
         sent = time.time()
-        row = database.execute("SELECT clock_timestamp(), current_setting('fsync')").fetchone()
+        ((there,),) = database.execute("SELECT clock_timestamp()")
         here = (sent + time.time()) / 2
-    assert row
+        hazards = list(hazards_of(database))
     if major < OLDEST_POSTGRES:
         yield Finding("FAIL", "PostgreSQL", f"Version {major} is older than {OLDEST_POSTGRES}.")
-    elif row[1] == "off":
-        yield Finding("warn", "PostgreSQL", "fsync is off, so a crash can forget what was sent.")
-    else:
+    elif not hazards:
         yield Finding("ok", "PostgreSQL", f"Version {major} answers.")
-    yield _clock(here - row[0].timestamp())
+    for hazard in hazards:
+        yield Finding("FAIL" if hazard.is_grave else "warn", "PostgreSQL", hazard.text)
+    yield _clock(here - there.timestamp())
     if is_being_restored():
         yield Finding("FAIL", "Tables", "A restore has not finished. See `oversight restore`.")
     elif not is_migrated():
@@ -70,7 +74,7 @@ def examine_database() -> Iterator[Finding]:
 
 def examine_the_rest() -> Iterator[Finding]:
     if redis_answers():
-        yield Finding("ok", "Redis", "It answers.")
+        yield _redis()
     else:
         harm = "No answer, so steps are sent later and requests are not counted."
         yield Finding("FAIL", "Redis", f"{harm} Check REDIS_URL.")
@@ -78,6 +82,14 @@ def examine_the_rest() -> Iterator[Finding]:
         advice = f"Give OVERSIGHT_SECRET_KEY at least {MIN_SECRET_KEY_CHARS} random characters."
         yield Finding("warn", "Secret key", advice)
     yield _address()
+
+
+def _redis() -> Finding:
+    version = queue_at(settings.REDIS_URL).get_redis_server_version()
+    if version < OLDEST_REDIS:
+        oldest = ".".join(map(str, OLDEST_REDIS))
+        return Finding("FAIL", "Redis", f"It is older than {oldest}, so no job reaches a worker.")
+    return Finding("ok", "Redis", "It answers.")
 
 
 def _clock(ahead_seconds: float) -> Finding:

@@ -9,6 +9,7 @@ import psycopg
 from psycopg.conninfo import conninfo_to_dict
 
 from oversight import paths
+from oversight.database.sessions import Session, SharedSession
 from oversight.embedded import Postgres, Redis
 from oversight.errors import SetupError
 
@@ -28,6 +29,18 @@ def count(name: str, default: int) -> int:
     if not value.isdecimal() or int(value) < 1:
         raise SetupError(f"{name} must be a whole number above 0, not {value!r}.")
     return int(value)
+
+
+def choice(name: str, choices: tuple[str, ...], default: str) -> str:
+    value = text(name).lower() or default
+    if value not in choices:
+        raise SetupError(f"{name} must be one of {', '.join(choices)}, not {value!r}.")
+    return value
+
+
+def is_on(name: str, *, default: bool) -> bool:
+    yes, no = ("on", "true", "1"), ("off", "false", "0")
+    return choice(name, (*yes, *no), "on" if default else "off") in yes
 
 
 def log_level() -> str:
@@ -70,7 +83,9 @@ def database() -> dict[str, Any]:
         raise malformed from None
     if not options.get("dbname") or "@" in str(options.get("host", ""))[1:]:
         raise malformed
+    has_pooler = is_on("OVERSIGHT_DATABASE_POOLER", default=False)
     pool = {
+        "connection_class": SharedSession if has_pooler else Session,
         "min_size": 1,
         "max_size": count("OVERSIGHT_DATABASE_CONNECTIONS", 20),
         "timeout": 15,
@@ -86,10 +101,15 @@ def database() -> dict[str, Any]:
         "PORT": options.pop("port", ""),
         "OPTIONS": {
             "connect_timeout": 5,
+            # For pg_dump and pg_restore, whose connections nobody else watches.
+            "keepalives_idle": 30,
+            "keepalives_interval": 10,
+            "keepalives_count": 3,
             "application_name": "oversight",
             **options,
             "pool": pool,
-            "prepare_threshold": 2,  # Only the statements of `approvals.models.sql` are prepared.
+            # Only the statements of `approvals.models.sql` are prepared.
+            "prepare_threshold": None if has_pooler else 2,
         },
     }
 

@@ -1,9 +1,11 @@
 import threading
+import time
 
 import psycopg
 import redis
 from django.conf import settings
 from django.db import Error as DatabaseError
+from django.db import connection
 from django.http import HttpRequest, JsonResponse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
@@ -12,6 +14,7 @@ from approvals.engine.waking import queue_at
 from oversight.database.backups import is_being_restored
 from oversight.database.direct import connect_directly
 from oversight.database.migrating import is_migrated
+from oversight.database.silence import Watched
 
 # Reading the migrations takes too long to do it for every probe.
 _seen_migrated = threading.Event()
@@ -35,6 +38,8 @@ def readyz(request: HttpRequest) -> JsonResponse:
     try:
         if is_being_restored():
             status = "being restored"
+        elif obstacle := _why_no_writes():
+            status = obstacle
         elif _seen_migrated.is_set() or is_migrated():
             _seen_migrated.set()
             status = "ready"
@@ -43,6 +48,18 @@ def readyz(request: HttpRequest) -> JsonResponse:
     except (psycopg.Error, DatabaseError):
         status = "database unreachable"
     return JsonResponse({"status": status}, status=200 if status == "ready" else 503)
+
+
+def _why_no_writes() -> str:
+    """Asks through the pool, as requests do. New connections may work while those do not."""
+    began = time.monotonic()
+    with connection.cursor() as cursor:
+        cursor.execute("SHOW transaction_read_only")
+        is_read_only = cursor.fetchone() == ("on",)
+    if is_read_only:
+        connection.connection.close()  # Only a new session would see that this has changed.
+        return "database read-only"
+    return "database unreachable" if Watched.last_silence_at > began else ""
 
 
 def redis_answers() -> bool:

@@ -10,14 +10,13 @@ from django.core.management import call_command
 from django.db import connection, connections
 
 from oversight import environment, paths
+from oversight.database import pooler
 from oversight.database.backups import is_being_restored
-from oversight.database.base import DatabaseWrapper
 from oversight.database.direct import connect_directly
 from oversight.database.migrating import is_migrated
+from oversight.database.sessions import Session
 from oversight.embedded import Postgres, Redis, Server
 from oversight.errors import SetupError
-
-MAX_IDLE_TRANSACTION = "2min"  # Checking a plan of thousands of steps takes a while.
 
 
 @contextmanager
@@ -32,6 +31,7 @@ def servers_running(*, durable: bool = True, must_answer: bool = True) -> Iterat
         for server in servers:
             stack.enter_context(server.in_use())
         if must_answer:
+            pooler.require_no_surprise()
             connect_directly().close()
         stack.callback(_disconnect)
         yield servers
@@ -60,9 +60,9 @@ def require_migrations() -> None:
     connection.close()
 
 
-def limit_idle_transactions() -> None:
-    """Whatever a frozen web process or worker has locked is let go in the end."""
-    DatabaseWrapper.idle_limit = MAX_IDLE_TRANSACTION
+def limit_database_waits() -> None:
+    """For web processes and workers. A command may take its time."""
+    Session.is_serving = True
     _disconnect()
 
 

@@ -117,7 +117,7 @@ LOGIN_REDIRECT_URL = "/"
 SSO = sign_in.single_sign_on()
 SECOND_FACTOR = sign_in.second_factor()
 SESSION_COOKIE_AGE = sign_in.session_seconds(has_sso=SSO is not None)
-PERSONAL_TOKENS = sign_in.is_on("OVERSIGHT_PERSONAL_TOKENS", default=True)
+PERSONAL_TOKENS = environment.is_on("OVERSIGHT_PERSONAL_TOKENS", default=True)
 PERSONAL_TOKEN_DAYS = sign_in.token_days()
 MAIL_SERVER = sign_in.mail_server()
 DEFAULT_FROM_EMAIL = environment.text("OVERSIGHT_MAIL_FROM")

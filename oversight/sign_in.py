@@ -7,7 +7,7 @@ from urllib.parse import unquote, urlsplit
 
 from approvals.saga.actors import NAME
 from approvals.saga.vocabulary import Role
-from oversight.environment import LOOPBACK_HOSTS, count, text, url_host
+from oversight.environment import LOOPBACK_HOSTS, choice, count, is_on, text, url_host
 from oversight.errors import SetupError
 
 Pairs = tuple[tuple[str, str], ...]  # our name, the provider's group
@@ -62,7 +62,7 @@ def single_sign_on() -> SingleSignOn | None:
 
 
 def second_factor() -> str:
-    return _choice("OVERSIGHT_SECOND_FACTOR", ("optional", "required", "always"), "optional")
+    return choice("OVERSIGHT_SECOND_FACTOR", ("optional", "required", "always"), "optional")
 
 
 def session_seconds(*, has_sso: bool) -> int:
@@ -73,11 +73,6 @@ def session_seconds(*, has_sso: bool) -> int:
 
 def token_days() -> int:
     return min(count("OVERSIGHT_PERSONAL_TOKEN_DAYS", 90), TEN_YEARS_IN_DAYS)
-
-
-def is_on(name: str, *, default: bool) -> bool:
-    yes, no = ("on", "true", "1"), ("off", "false", "0")
-    return _choice(name, (*yes, *no), "on" if default else "off") in yes
 
 
 def mail_server() -> dict[str, Any] | None:
@@ -135,10 +130,3 @@ def _pairs(name: str, example: str) -> Pairs:
 
 def _mapped(pairs: Pairs, theirs: set[str]) -> list[str]:
     return sorted({ours for ours, group in pairs if group in theirs})
-
-
-def _choice(name: str, choices: tuple[str, ...], default: str) -> str:
-    value = text(name).lower() or default
-    if value not in choices:
-        raise SetupError(f"{name} must be one of {', '.join(choices)}, not {value!r}.")
-    return value

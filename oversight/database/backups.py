@@ -9,6 +9,7 @@ from django.db import connection
 from psycopg import pq
 from psycopg.conninfo import make_conninfo
 
+from oversight.database import pooler
 from oversight.database.direct import connect_directly
 from oversight.database.migrating import migration_lock
 from oversight.embedded.programs import postgres_client
@@ -26,6 +27,7 @@ def dump(file: Path) -> None:
     """The file gets its name once it is whole, and only its owner can read it."""
     if file.exists():
         raise SetupError(f"{file} exists already. Choose another name.")
+    _require_own_session("pg_dump")
     require_tables()  # A wrong folder or URL must not yield a backup of nothing.
     try:
         with tempfile.NamedTemporaryFile(dir=file.parent, prefix=f".{file.name}.") as draft:
@@ -39,6 +41,7 @@ def dump(file: Path) -> None:
 
 def load(file: Path) -> None:
     """Fills an empty database, and leaves it marked as being restored."""
+    _require_own_session("pg_restore")
     with migration_lock(), connect_directly() as database:
         if table := database.execute(OTHER_TABLES).fetchone():
             raise SetupError(
@@ -67,6 +70,15 @@ def is_being_restored() -> bool:
 
 def finish_restore() -> None:
     connection.cursor().execute(f"DROP TABLE IF EXISTS {RESTORING}")
+
+
+def _require_own_session(program: str) -> None:
+    """Its empty search path would reach other clients, and might not reach its own transaction."""
+    if pooler.shares_sessions():
+        raise SetupError(
+            f"{program} is not safe through a pooler in transaction mode. Nothing was changed. "
+            "For this command, let DATABASE_URL name PostgreSQL itself, or a pool in session mode."
+        )
 
 
 def _run(program: str, *arguments: str) -> None:

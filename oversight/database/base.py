@@ -1,10 +1,13 @@
-"""Django's PostgreSQL backend, with a pool that gets over a restarted server at once."""
+"""Django's PostgreSQL backend, with a pool that gets over a restart or a failover at once."""
 
 import time
-from typing import Any, ClassVar
+from collections.abc import Callable
+from typing import Any
 
 import psycopg
 from django.db.backends.postgresql import base
+
+from oversight.database.sessions import Session, SharedSession
 
 TRUSTED_FOR_SECONDS = 0.1
 
@@ -14,17 +17,18 @@ class _Dead(psycopg.OperationalError):
 
 
 class DatabaseWrapper(base.DatabaseWrapper):
-    idle_limit: ClassVar[str] = ""  # see `runtime.limit_idle_transactions`
+    pool: Any
+
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        self.execute_wrappers.append(self._as_one_statement)
 
     def get_new_connection(self, conn_params: dict[str, Any]) -> Any:
-        if self.pool is None:  # type: ignore[attr-defined]
+        if self.pool is None:
             return super().get_new_connection(conn_params)
         try:
             return self._ready(super().get_new_connection(conn_params))
         except _Dead:
-            # After a restart they are all dead. The pool's own health check would find that out
-            # one connection at a time, pausing longer after each, until the caller timed out.
-            self.pool.check()  # type: ignore[attr-defined]
             return self._ready(super().get_new_connection(conn_params))
 
     def commit(self) -> None:
@@ -32,24 +36,37 @@ class DatabaseWrapper(base.DatabaseWrapper):
         if self.connection is not None:
             self.connection.answered_at = time.monotonic()
 
-    def _ready(self, connection: Any) -> Any:
-        """Sets up a connection that is new, and checks one that has been idle."""
-        pool = self.pool  # type: ignore[attr-defined]
+    def close(self) -> None:
+        if self.connection is not None and self.connection.closed and self.pool:
+            self._replace_all()
+        super().close()
+
+    def chunked_cursor(self) -> Any:
+        """A cursor in the server would stay behind in a session that others get next."""
+        self.ensure_connection()
+        if isinstance(self.connection, SharedSession) and self.autocommit:
+            return self.cursor()
+        return super().chunked_cursor()
+
+    def _as_one_statement(self, execute: Callable[..., Any], *statement: Any) -> Any:
+        if not isinstance(self.connection, Session):
+            return execute(*statement)
+        with self.wrap_database_errors, self.connection.one_statement():
+            return execute(*statement)
+
+    def _ready(self, connection: Session) -> Session:
+        """Checks a connection that has been idle."""
+        if time.monotonic() - connection.answered_at < TRUSTED_FOR_SECONDS:
+            return connection  # No server restarts this quickly, and it spares a round trip.
         try:
-            if not hasattr(connection, "answered_at"):
-                self._set_up(connection)
-            elif time.monotonic() - connection.answered_at < TRUSTED_FOR_SECONDS:
-                return connection  # No server restarts this quickly, and it spares a round trip.
-            else:
-                pool.check_connection(connection)
+            connection.cursor().execute("")
         except psycopg.Error as error:
-            pool.putconn(connection)
+            self._replace_all()
+            self.pool.putconn(connection)
             raise _Dead(str(error)) from error
         connection.answered_at = time.monotonic()
         return connection
 
-    def _set_up(self, connection: Any) -> None:
-        # Compiling a query takes longer than any of ours runs.
-        connection.execute("SET jit = off")
-        if self.idle_limit:
-            connection.execute(f"SET idle_in_transaction_session_timeout = '{self.idle_limit}'")
+    def _replace_all(self) -> None:
+        """Connections die together. Finding that out one by one would outlast any caller."""
+        self.pool.drain()

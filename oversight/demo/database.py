@@ -7,13 +7,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-import psycopg
 from django.apps import apps
 from django.db import connection
 from psycopg.sql import SQL, Identifier
 
 from approvals import models
-from oversight.database.direct import connect_directly
+from oversight.database.direct import connect_directly, lock_holder
+from oversight.database.sessions import Session
 from oversight.demo.cast import AGENTS, PEOPLE
 from oversight.errors import SetupError
 
@@ -25,7 +25,7 @@ DEMO_LOCK = (0x4F565253, 2)
 
 
 class Database:
-    def __init__(self, session: psycopg.Connection[Any]) -> None:
+    def __init__(self, session: Session) -> None:
         self._session = session
 
     def demo_id(self) -> str | None:
@@ -38,7 +38,7 @@ class Database:
         return MARK in self._tables() and bool(self._column(MARK, "shown")[0])
 
     def mark(self, demo_id: str) -> None:
-        with self._session.transaction():
+        with self._session.one_transaction():
             self._session.execute(f"CREATE TABLE {MARK} (id text, shown boolean)")
             self._session.execute(f"INSERT INTO {MARK} VALUES (%s, false)", [demo_id])
 
@@ -95,8 +95,8 @@ class Database:
 @contextmanager
 def demo_database() -> Iterator[Database]:
     """The database, for one demo at a time."""
-    with connect_directly() as session:
-        taken = session.execute("SELECT pg_try_advisory_lock(%s, %s)", DEMO_LOCK).fetchone()
+    with lock_holder() as holder, connect_directly() as session:
+        taken = holder.execute("SELECT pg_try_advisory_xact_lock(%s, %s)", DEMO_LOCK).fetchone()
         if taken != (True,):
             raise SetupError("Another demo is running on this database. Stop it first.")
         yield Database(session)

@@ -17,6 +17,7 @@ from oversight.errors import SetupError
 logger = logging.getLogger(__name__)
 
 USER = DATABASE = "oversight"
+THROWAWAY = "oversight-throwaway"  # A server whose data nobody wants after a crash.
 # Only names the socket. It is spelt out so that a PGPORT in the environment changes nothing.
 PORT = 5432
 # A UTF-8 locale makes searches ignore the case of letters beyond ASCII.
@@ -59,6 +60,7 @@ class Postgres(Server):
                 "port": PORT,
                 "unix_socket_directories": socket_dir,
                 "fsync": "on" if self.durable else "off",
+                "cluster_name": "" if self.durable else THROWAWAY,
             }
             arguments = [f"--{name}={value}" for name, value in options.items()]
             self._spawn(

@@ -6,7 +6,6 @@ from django.test.utils import CaptureQueriesContext
 
 from approvals.models.sql import query
 from oversight import cli
-from oversight.database.base import DatabaseWrapper
 
 
 def test_a_statement_is_prepared_and_still_wrapped_and_logged(db):
@@ -27,18 +26,6 @@ def test_a_statement_raises_djangos_errors_and_leaves_its_cursors_as_they_were(d
         query("SELECT nonsense")
     connection.cursor().execute("SET LOCAL lock_timeout = %s", ["1s"])  # No server could bind this.
     assert query("SHOW lock_timeout") == [("1s",)]
-
-
-def test_each_connection_of_the_pool_is_set_up(transactional_db, monkeypatch):
-    def reconnect():
-        connection.close()
-        connection.close_pool()
-
-    monkeypatch.setattr(DatabaseWrapper, "idle_limit", "7min")
-    reconnect()
-    shown = query("SHOW jit") + query("SHOW idle_in_transaction_session_timeout")
-    reconnect()
-    assert shown == [("off",), ("7min",)]
 
 
 def test_a_commit_counts_as_a_sign_of_life(transactional_db):

@@ -8,6 +8,7 @@ import sys
 import time
 from pathlib import Path
 
+from benchmarks.pgbouncer import PgBouncer
 from oversight.embedded import Postgres, Redis
 
 USERS_LEAVE_SECONDS = 30
@@ -15,7 +16,8 @@ USERS_LEAVE_SECONDS = 30
 
 def stop_servers(folder):
     for run_dir in list(folder.rglob("run")):
-        for server in (Redis(run_dir.parent), Postgres(run_dir.parent)):
+        postgres = Postgres(run_dir.parent)
+        for server in (Redis(run_dir.parent), PgBouncer(run_dir.parent, postgres), postgres):
             # A supervisor that is still on its way out would start the server again.
             deadline = time.monotonic() + USERS_LEAVE_SECONDS
             while server.has_users() and time.monotonic() < deadline:

@@ -7,6 +7,7 @@ from django.core.management.base import CommandError
 
 from approvals.notifications.text import counted
 from oversight import doctor, runtime
+from oversight.errors import SetupError
 from oversight.logs import printable
 from oversight.management.base import OversightCommand
 
@@ -31,4 +32,6 @@ def _findings() -> Iterator[doctor.Finding]:
             yield from doctor.examine_database()
         except (psycopg.OperationalError, db.OperationalError) as error:
             yield doctor.Finding("FAIL", "PostgreSQL", runtime.why_no_database(error))
+        except SetupError as error:
+            yield doctor.Finding("FAIL", "PostgreSQL", str(error))
         yield from doctor.examine_the_rest()

@@ -14,7 +14,7 @@ from oversight.processes.listener import add_address_options, local_url
 from oversight.processes.protocol import BoundedProtocol
 from oversight.processes.serving import open_site
 from oversight.processes.signals import on_stop_signal
-from oversight.runtime import limit_idle_transactions
+from oversight.runtime import limit_database_waits
 from oversight.secret_key import secret_key
 
 logger = logging.getLogger("oversight.web")
@@ -36,7 +36,7 @@ class Command(OversightCommand):
         secret_key()
 
     def handle(self, **options: Any) -> None:
-        limit_idle_transactions()
+        limit_database_waits()
         # Each waiting request is an open file, and the usual allowance is 1024.
         _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
         with suppress(ValueError, OSError):

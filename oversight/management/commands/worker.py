@@ -6,7 +6,7 @@ from django.core.management.base import CommandParser
 
 from oversight.management.base import OversightCommand, positive_number
 from oversight.processes.signals import stop_requests
-from oversight.runtime import limit_idle_transactions
+from oversight.runtime import limit_database_waits
 
 logger = logging.getLogger("oversight.worker")
 
@@ -27,7 +27,7 @@ class Command(OversightCommand):
         # Brings in every connector, which `oversight --help` should not wait for.
         from approvals.workers.pool import work
 
-        limit_idle_transactions()
+        limit_database_waits()
         gc.freeze()  # What is loaded by now stays, so collections need not walk it.
         with stop_requests() as stop:
             logger.info("Working with %d threads", threads)
