@@ -4,12 +4,14 @@ import platform
 import sys
 from collections.abc import Callable
 
-from benchmarks import chaos, long_runs, pages, providers_pace, repeats, sagas, soak
+from benchmarks import chaos, long_runs, pages, pgbouncer, providers_pace, repeats, sagas, soak
 from benchmarks.rig import Servers, servers
-from benchmarks.verdict import MAX_STANDSTILL_ALLOWED_SECONDS
+from benchmarks.verdict import MAX_RECOVERY_ALLOWED_SECONDS, MAX_STANDSTILL_ALLOWED_SECONDS
 
 
 def _chaos(running: Servers) -> None:
+    if pgbouncer.PROGRAM is None:
+        print(f"Left out: the pooler. {pgbouncer.NOT_INSTALLED}")
     verdict = chaos.play(running, 10_000)
     for name, value in vars(verdict).items():
         print(f"{name.replace('_', ' ')}: {round(value, 1) if isinstance(value, float) else value}")
@@ -17,6 +19,8 @@ def _chaos(running: Servers) -> None:
         sys.exit("A promise was broken.")
     if verdict.longest_standstill_seconds > MAX_STANDSTILL_ALLOWED_SECONDS:
         sys.exit("A run stood still for longer than a lease and five seconds.")
+    if verdict.longest_recovery_seconds > MAX_RECOVERY_ALLOWED_SECONDS:
+        sys.exit(f"Work took more than {MAX_RECOVERY_ALLOWED_SECONDS} s to go on again.")
 
 
 SPEED: dict[str, Callable[[Servers], None]] = {

@@ -1,7 +1,7 @@
 """A provider that costs little and forgets nothing. Its books are the judge.
 
 `POST /KIND` is an effect; with an Idempotency-Key, only the first time. `GET /KIND?ref=` finds one.
-A caller may put its name first: `/NAME/KIND`.
+A caller may put its name first: `/NAME/KIND`. `/_open` adds a port, which `/_cut_off` closes.
 """
 
 import asyncio
@@ -30,7 +30,9 @@ class Provider:
         self.withheld = ""  # the kind of effect whose replies never come
         self.trapped = ""  # the caller whose replies never come
         self.caught: dict[str, tuple[str, float]] = {}  # by caller: the latest one's ref and time
+        self.keys: list[str] = []  # if there are any, callers need one
         self.dice = Random(0)
+        self._door: tuple[uvicorn.Server, asyncio.Task[None]] | None = None
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         body = b""
@@ -62,6 +64,13 @@ class Provider:
         if kind == "_behave":
             vars(self).update(body)
             return 200, {}
+        if kind in ("_open", "_cut_off"):
+            await (self._open(body["port"]) if kind == "_open" else self._cut_off())
+            return 200, {}
+        bearer = dict(scope["headers"]).get(b"authorization", b"").decode().removeprefix("Bearer ")
+        if self.keys and bearer not in self.keys:
+            self.counts["unauthorized"] += 1
+            return 401, {}
         if scope["method"] == "GET":
             return 200, {"data": self.by_ref[parse_qs(scope["query_string"].decode())["ref"][0]]}
 
@@ -76,6 +85,27 @@ class Provider:
             pace, self.caught[caller] = "hanging", (body["ref"], time.time())
         await self._take_time(SECONDS_TAKEN.get(pace, 0.5 * self._misbehaves()))
         return (503, {}) if self._misbehaves() else (200, reply)
+
+    async def _open(self, port: int) -> None:
+        server = self.server_at(port)
+        self._door = server, asyncio.create_task(server.serve())
+        while not server.started:
+            await asyncio.sleep(0.01)
+
+    async def _cut_off(self) -> None:
+        """New connections are refused, and open ones are reset."""
+        assert self._door
+        server, serving = self._door
+        for listener in server.servers:
+            listener.close()
+        for connection in list(server.server_state.connections):
+            connection.transport.abort()
+        server.should_exit = server.force_exit = True
+        await serving
+
+    def server_at(self, port: int) -> uvicorn.Server:
+        options: Any = {"lifespan": "off", "interface": "asgi3", "log_level": "error"}
+        return uvicorn.Server(uvicorn.Config(self, port=port, timeout_keep_alive=600, **options))
 
     def _commit(self, kind: str, body: dict[str, Any]) -> dict[str, Any]:
         status = "declined" if body.get("decline") else "done"
@@ -98,11 +128,4 @@ class Provider:
 
 
 if __name__ == "__main__":
-    uvicorn.run(
-        Provider(),
-        port=int(sys.argv[1]),
-        lifespan="off",
-        interface="asgi3",
-        log_level="error",
-        timeout_keep_alive=600,
-    )
+    Provider().server_at(int(sys.argv[1])).run()

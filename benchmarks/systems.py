@@ -8,6 +8,7 @@ from typing import Any
 from benchmarks.calls import Endpoint, free_port, until
 from benchmarks.rig import ROOT, Process, Rig
 
+CATALOG = ROOT / "benchmarks" / "catalog.yaml"
 SAGA = ("reserve", "pack", "charge")  # The third is gated.
 SIGN_IN = (
     "from django.test import Client; from approvals.models import User; client = Client();"
@@ -57,7 +58,7 @@ class Oversight(System):
         super().__init__(rig)
         self.port = free_port()
         rig.command("migrate")
-        rig.command("apply", str(ROOT / "benchmarks" / "catalog.yaml"))
+        self.apply_catalog()
         self.agent_key = rig.command("agent", "add", "benchmark")
         token = rig.command("user", "add", "manager", "--role", "manager", "--token")
         self.agent = Endpoint(self.port, timeout, Authorization=f"Bearer {self.agent_key}")
@@ -66,8 +67,11 @@ class Oversight(System):
         rig.wait_for_answer(self.agent, "/healthz")
         until(lambda: rig.sql("SELECT 1 FROM approvals_workerheartbeat"), every=0.1)
 
-    def start_web(self) -> Process:
-        return self.rig.spawn("oversight", "web", "--port", str(self.port))
+    def apply_catalog(self) -> None:
+        self.rig.command("apply", str(CATALOG))
+
+    def start_web(self, **settings: str) -> Process:
+        return self.rig.spawn("oversight", "web", "--port", str(self.port), **settings)
 
     def start_worker(self, **settings: str) -> Process:
         return self.rig.spawn("oversight", "worker", **settings)

@@ -10,6 +10,13 @@ from benchmarks.systems import Oversight
 GATED = ("charge", "payout")
 LEASE_SECONDS = 10
 MAX_STANDSTILL_ALLOWED_SECONDS = LEASE_SECONDS + 5
+MAX_RECOVERY_ALLOWED_SECONDS = 30
+# The last attempt of a step that failed had no effect, and another might have got through.
+GIVEN_UP = """
+    SELECT count(*) FROM approvals_step AS step WHERE status = 'failed' AND 'retry' = (
+        SELECT verdict FROM approvals_attempt WHERE step_id = step.id ORDER BY number DESC LIMIT 1
+    )
+"""
 LAPSED = "SELECT count(*) FROM approvals_attempt WHERE ended_at >= lease_until"
 # From each event of a run to its next, unless the run was waiting for a person or had ended.
 GAPS = """
@@ -30,13 +37,16 @@ class Evidence:
     runs: dict[str, str] = field(default_factory=dict)  # acknowledged
     decisions: dict[str, str] = field(default_factory=dict)  # acknowledged
     approvals_sent_at: dict[str, float] = field(default_factory=dict)
+    asked_again: set[str] = field(default_factory=set)
     faults: Counter[str] = field(default_factory=Counter)
-    outages: list[tuple[float, float]] = field(default_factory=list)  # of PostgreSQL or Redis
+    outages: list[tuple[float, float]] = field(default_factory=list)  # no part of a standstill
+    recoveries: list[float] = field(default_factory=list)
 
 
 @dataclass
 class Verdict:
     sagas: int
+    asked_again: int
     effects: int
     faults: dict[str, int]
     endings: dict[str, int]
@@ -47,7 +57,10 @@ class Verdict:
     falsely_done: int
     lost: int
     stuck: int
-    longest_standstill_seconds: float  # of any one run, while PostgreSQL and Redis were up
+    given_up: int
+    revoked_key_used: int
+    longest_standstill_seconds: float  # of any one run, outages apart
+    longest_recovery_seconds: float  # from a silence, or from the provider's return
 
     @property
     def broken_promises(self) -> int:
@@ -59,6 +72,8 @@ class Verdict:
                 self.falsely_done,
                 self.lost,
                 self.stuck,
+                self.given_up,
+                self.revoked_key_used,
             )
         )
 
@@ -71,9 +86,10 @@ def judge(system: Oversight, evidence: Evidence) -> Verdict:
     system.rig.command("audit", "verify")
     return Verdict(
         sagas=len(evidence.runs),
+        asked_again=len(evidence.asked_again),
         effects=len(effects),
         faults=dict(evidence.faults),
-        endings=dict(Counter(run["status"] for run in runs.values())),
+        endings=dict(Counter(runs[order]["status"] for order in evidence.runs.keys() & runs)),
         lapsed_leases=system.rig.sql(LAPSED)[0][0],
         repeated=sum(count - 1 for count in happened.values()),
         unapproved=sum(
@@ -83,13 +99,19 @@ def judge(system: Oversight, evidence: Evidence) -> Verdict:
         ),
         unlisted=sum(not _accounts_for(runs.get(effect["order"]), effect) for effect in effects),
         falsely_done=sum(
-            not happened["release" if step["status"] == "compensated" else step["action"], order]
-            for order, run in runs.items()
+            not happened[
+                "release" if step["status"] == "compensated" else step["action"],
+                step["args"]["order"],
+            ]
+            for run in runs.values()
             for step in run["steps"]
             if step["status"] in ("succeeded", "compensated") or run["status"] == "completed"
         ),
         lost=sum(not _has_kept(runs.get(order), order, evidence) for order in evidence.runs),
         stuck=sum(one["kind"] == "stuck" for run in runs.values() for one in run["escalations"]),
+        given_up=system.rig.sql(GIVEN_UP)[0][0],
+        revoked_key_used=system.rig.count("unauthorized"),
+        longest_recovery_seconds=max(evidence.recoveries, default=0),
         longest_standstill_seconds=max(
             (_seconds_up(gap, evidence.outages) for gap in system.rig.sql(GAPS)), default=0
         ),
@@ -97,6 +119,7 @@ def judge(system: Oversight, evidence: Evidence) -> Verdict:
 
 
 def _seconds_up(gap: tuple[float, ...], outages: list[tuple[float, float]]) -> float:
+    """No two outages overlap, as each fault ends before the next begins."""
     start, end = gap
     return end - start - sum(max(0, min(end, up) - max(start, down)) for down, up in outages)
 
