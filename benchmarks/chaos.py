@@ -24,6 +24,9 @@ def play(
         saboteur = Saboteur(system, traffic, seed)
         deciding = pool.submit(traffic.keep_deciding)
         breaking = pool.submit(saboteur.keep_breaking, enough, calm_seconds, once=once)
+        # A part that fails must end the run, or the traffic would wait for it.
+        breaking.add_done_callback(lambda _: breaking.exception() and traffic.finished.set())
+        deciding.add_done_callback(lambda _: traffic.finished.set())
         try:
             # The traffic outlasts the first fault of each kind, and any later one under way.
             traffic.start_all(lambda: 1 if breaking.done() else saboteur.share_of_traffic())

@@ -32,7 +32,8 @@ STORING_A_DECISION = """
 """
 HOLDS_LOCKS = "SELECT 1 FROM pg_locks WHERE virtualtransaction = %s"
 STILL_SENDING = """
-    SELECT 1 FROM approvals_attempt WHERE ended_at IS NULL AND started_at <= to_timestamp(%s)
+    SELECT 1 FROM approvals_attempt
+    WHERE ended_at IS NULL AND started_at <= to_timestamp(%s) AND lease_until > now()
 """
 AWAITS_APPROVAL = "SELECT 1 FROM approvals_step WHERE status = 'needs_approval' LIMIT 1"
 UNREACHABLE_PAUSE = "SELECT 1 FROM approvals_pause WHERE kind = 'unreachable' AND lifted_at IS NULL"

@@ -35,7 +35,11 @@ class Traffic:
             while (allowed := int(share() * self.sagas)) < self.sagas or self.started < self.sagas:
                 if self.started >= allowed:
                     time.sleep(TRICKLE_SECONDS)
-                until(lambda: self._under_way() < MAX_UNDER_WAY, every=0.2)
+                until(
+                    lambda: self.finished.is_set() or self._under_way() < MAX_UNDER_WAY, every=0.2
+                )
+                if self.finished.is_set():
+                    return
                 batch = range(self.started, self.started + max(1, min(50, allowed - self.started)))
                 list(pool.map(self._start, batch))
                 self.started = batch.stop
