@@ -37,6 +37,7 @@ STILL_SENDING = """
 """
 AWAITS_APPROVAL = "SELECT 1 FROM approvals_step WHERE status = 'needs_approval' LIMIT 1"
 UNREACHABLE_PAUSE = "SELECT 1 FROM approvals_pause WHERE kind = 'unreachable' AND lifted_at IS NULL"
+HEARTBEATS = "SELECT 1 FROM approvals_workerheartbeat WHERE name LIKE ANY(%s)"
 CUT_OFF_SECONDS = 4  # longer than all the retries of a step take
 
 
@@ -61,6 +62,7 @@ class Saboteur:
         self.servers, self._numbers = system.rig.servers, count()
         system.worker.kill()  # The provider could not tell its calls from the others'.
         self.workers = [self._start_worker(), self._start_worker()]
+        self._wait_for_workers()
         self.faults = [
             self.kill_worker,
             self.empty_redis,
@@ -95,6 +97,7 @@ class Saboteur:
         self._freeze_mid_call(name, worker)
         worker.kill()
         self.workers.append(self._start_worker())
+        self._wait_for_workers()
 
     def kill_web(self) -> None:
         self.system.web.kill()
@@ -202,6 +205,11 @@ class Saboteur:
         name = f"worker-{next(self._numbers)}"
         url = f"http://127.0.0.1:{self.system.provider_port}/{name}"
         return name, self.system.start_worker(PROVIDER_URL=url)
+
+    def _wait_for_workers(self) -> None:
+        """Or the next fault could take away the only one, and no run could move."""
+        names = [f"%:{worker.pid}" for _, worker in self.workers]
+        wait_for(lambda: len(self.rig.sql(HEARTBEATS, names)) == len(names))
 
     def _wait_for_an_effect(self) -> None:
         before = self.rig.count("reserve")
