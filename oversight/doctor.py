@@ -2,10 +2,12 @@
 
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 import httpx
+import redis
 from django.conf import settings
 from django.utils import timezone
 
@@ -85,10 +87,11 @@ def examine_the_rest() -> Iterator[Finding]:
 
 
 def _redis() -> Finding:
-    version = queue_at(settings.REDIS_URL).get_redis_server_version()
-    if version < OLDEST_REDIS:
-        oldest = ".".join(map(str, OLDEST_REDIS))
-        return Finding("FAIL", "Redis", f"It is older than {oldest}, so no job reaches a worker.")
+    with suppress(redis.RedisError):  # Some hosts allow no INFO.
+        about: Any = queue_at(settings.REDIS_URL).connection.info("server")
+        if tuple(map(int, str(about["redis_version"]).split(".")[:2])) < OLDEST_REDIS:
+            oldest = ".".join(map(str, OLDEST_REDIS))
+            return Finding("FAIL", "Redis", f"It is older than {oldest}, which RQ needs.")
     return Finding("ok", "Redis", "It answers.")
 
 

@@ -10,6 +10,7 @@ from ruamel.yaml import YAML
 
 from approvals import models
 from approvals.services.operations.heartbeats import heartbeat_leave
+from oversight import doctor
 from oversight.logs import JsonFormatter
 from oversight.paths import CHECKOUT
 from tests.support.catalogs import ALLOW_ALL, BLIND, charge, payout, refund
@@ -153,6 +154,13 @@ def test_the_doctor_names_everything_that_is_wrong(
     assert (status, failed) == (1, ["Clock", "Tables", "Workers", "Catalog", "Redis", "Address"])
     assert "SHOP_TOKEN" in output
     assert "s ahead of the database" in output
+
+
+def test_the_doctor_fails_on_a_redis_that_is_too_old(redis_server, monkeypatch):
+    assert next(doctor.examine_the_rest()).level == "ok"
+    monkeypatch.setattr(doctor, "OLDEST_REDIS", (99, 2))
+    found = next(doctor.examine_the_rest())
+    assert (found.level, found.text) == ("FAIL", "It is older than 99.2, which RQ needs.")
 
 
 def test_the_doctor_goes_on_without_a_database(processes, tmp_path):
