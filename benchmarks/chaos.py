@@ -25,7 +25,7 @@ def play(
         deciding = pool.submit(traffic.keep_deciding)
         breaking = pool.submit(saboteur.keep_breaking, enough, calm_seconds, once=once)
         # A part that fails must end the run, or the traffic would wait for it.
-        breaking.add_done_callback(lambda _: breaking.exception() and traffic.finished.set())
+        breaking.add_done_callback(lambda end: traffic.finished.set() if end.exception() else None)
         deciding.add_done_callback(lambda _: traffic.finished.set())
         try:
             # The traffic outlasts the first fault of each kind, and any later one under way.
