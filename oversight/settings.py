@@ -96,7 +96,7 @@ TEMPLATES = [
             ],
             "builtins": [
                 f"approvals.templatetags.{name}"
-                for name in ("components", "quantities", "statuses", "text")
+                for name in ("components", "quantities", "shown", "statuses", "text")
             ],
         },
     },

@@ -19,6 +19,7 @@ from approvals.saga.vocabulary import EDIT, Purpose
 from approvals.selectors.runs.addresses import run_url, step_url
 from approvals.selectors.runs.decisions import decisions_on
 from approvals.selectors.runs.states import step_state
+from approvals.selectors.runs.typed import typed_as_seen
 from approvals.services.runs.previews import PlannedStep
 
 Fields = dict[str, Any]
@@ -146,6 +147,8 @@ def _step(run_id: UUID, run_status: str, step: Step, decisions: Any) -> Fields:
         "business_status": step.business_status or None,
         "requires_follow_up": requires_follow_up(step),
         "basis": basis_of(step),
+        "vouched": step.vouched,
+        "typed": typed_as_seen(step),
         "decisions": [one for one in history if one["decision"] != EDIT],
         "edits": [one for one in history if one["decision"] == EDIT],
         "undoes": step.undoes,

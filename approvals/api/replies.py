@@ -69,6 +69,11 @@ class FindingOut(BaseModel):
     detail: str
 
 
+class TypedOut(BaseModel):
+    identifiers: dict[str, Any]
+    record: FindingOut | None = Field(description="What the provider has under them.")
+
+
 class StepOut(BaseModel):
     run_id: UUID
     key: str
@@ -104,6 +109,7 @@ class StepOut(BaseModel):
     vouched: bool
     basis: Basis = Field(description="Whose word `status` rests on.")
     identifiers: dict[str, Any]
+    typed: TypedOut | None = Field(description="The identifiers that rest on a person's word.")
     result: Any
     done: Any
     not_done: Any

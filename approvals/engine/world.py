@@ -17,7 +17,7 @@ from approvals.saga.intake.intents import Identity
 from approvals.saga.intake.likes import likeness_to
 from approvals.saga.state import Run, Step
 from approvals.saga.terms import STEPS_VERIFIED, RuleMatch, Task, Terms
-from approvals.saga.values import JsonObject
+from approvals.saga.values import Json, JsonObject
 from approvals.saga.vocabulary import Blocker
 from approvals.saga.world import Definition, Duplicate, Obstacle, Rival, Totals
 from approvals.selectors import catalogs
@@ -117,6 +117,14 @@ class DatabaseWorld:
 
     def sent_elsewhere_since(self, run: Run, step: Step, since: datetime) -> Sequence[Rival]:
         return other_runs.sent_like(run.id, likeness_to(self, step), since)
+
+    def identified_elsewhere(
+        self, run: Run, step: Step, name: str, value: Json
+    ) -> Duplicate | None:
+        return other_runs.known_as(run.id, step.action, name, value)
+
+    def reserve_identifiers(self, step: Step) -> None:
+        locks.take(f"identifiers {step.action}")
 
     def unusual_volume(self, run: Run, step: Step) -> str:
         if suspension := self.pause_over(step, models.Pause.Kind.UNUSUAL_VOLUME):

@@ -86,8 +86,9 @@ class GroupForm(Form):
 
     def clean_name(self) -> str:
         name: str = self.cleaned_data["name"]
-        if any(group.name == name for group in people.groups()):
-            raise forms.ValidationError(f"There is a group {name} already.")
+        for group in people.groups():
+            if group.name.casefold() == name.casefold():
+                raise forms.ValidationError(f"There is a group {group.name} already.")
         return name
 
 
@@ -142,7 +143,6 @@ class RotationForm(Form):
         initial=24,
         widget=forms.RadioSelect,
     )
-    newest_seen = forms.IntegerField(widget=forms.HiddenInput)
 
     @property
     def overlap(self) -> timedelta:

@@ -7,9 +7,11 @@ from django.http import QueryDict
 from approvals.catalog.durations import format_duration, parse_duration
 from approvals.forms.base import MAX_NOTE_CHARS, Form, TextArea, note_field
 from approvals.forms.money import parse_money
+from approvals.saga.calls.typed import identifiers_of
 from approvals.saga.flow.budget import BudgetRequest
 from approvals.saga.money import decimal_text
 from approvals.saga.readings import Verdict
+from approvals.saga.remedies.identifying import is_news
 from approvals.saga.state import Run, Step
 from approvals.saga.values import JsonObject
 from approvals.saga.vocabulary import Purpose
@@ -66,14 +68,15 @@ class IdentifiersForm(NoteForm):
         return {name: text for name, text in typed.items() if text and text != str(known.get(name))}
 
 
-def missing_identifiers(step: Step) -> tuple[str, ...]:
+def open_identifiers(step: Step) -> tuple[str, ...]:
+    """Those that the step lacks, and those that a person typed."""
     names = pinned_action(step).identifier_names or ()
-    return tuple(name for name in names if name not in step.identifiers)
+    return (*identifiers_of(step), *(name for name in names if name not in step.identifiers))
 
 
 class AddIdentifiersForm(IdentifiersForm):
     def __init__(self, data: QueryDict | None, step: Step) -> None:
-        super().__init__(data, step, missing_identifiers(step))
+        super().__init__(data, step, open_identifiers(step))
 
     def clean(self) -> None:
         super().clean()
@@ -81,8 +84,8 @@ class AddIdentifiersForm(IdentifiersForm):
             return
         if not self.identifiers:
             raise forms.ValidationError("Type an identifier that the step does not have yet.")
-        if self.cleaned_data.get("other_name") in self.step.identifiers:
-            self.add_error("other_name", "The step has this one, and it cannot be changed.")
+        if not is_news(self.step, self.identifiers):
+            self.add_error("other_name", "The provider gave this one, so it cannot be changed.")
 
 
 class ResolveForm(IdentifiersForm):

@@ -10,6 +10,7 @@ from approvals.models.intents import IntentPart, KnownIdentity
 from approvals.models.leases import SharedChore
 from approvals.models.notifications import ChannelState, Delivery, Reminder
 from approvals.models.operations import ConnectionRest, Pause, WorkerHeartbeat
+from approvals.models.receipts import FormReceipt
 from approvals.models.runs import Escalation, Run
 from approvals.models.search import SearchTerm
 from approvals.models.sensitive import SensitiveValue
@@ -29,6 +30,7 @@ __all__ = [
     "Delivery",
     "Escalation",
     "Event",
+    "FormReceipt",
     "IntentPart",
     "KnownIdentity",
     "Pause",

@@ -42,8 +42,8 @@ TABLES: Mapping[str, Mapping[Kind, str]] = {
     "approvals.Step": {
         Kind.CONTENT: (
             "key aliases title args requested_args lock recipients context preview precondition "
-            "business_status identifiers earlier_identifiers result done not_done claims reports "
-            "memo"
+            "business_status identifiers earlier_identifiers typed result done not_done claims "
+            "reports memo"
         ),
         Kind.REMARK: "reason detail over_budget holds problems observation",
         Kind.DECIDER: "votes",
@@ -147,6 +147,7 @@ TABLES: Mapping[str, Mapping[Kind, str]] = {
         Kind.PASSING: "cache_key value",
         Kind.NOT_PERSONAL: "expires",
     },
+    "approvals.FormReceipt": {Kind.PASSING: "sealed", Kind.NOT_PERSONAL: "digest at"},
     "approvals.User": {
         Kind.ACCOUNT: (
             "password last_login username email roles groups time_zone theme sso_identity"

@@ -11,7 +11,7 @@ from approvals.models.fields import among, flag, moment, names, one_of, shaped, 
 from approvals.models.runs import Run
 from approvals.saga.money import UNUSUAL_EXPONENTS
 from approvals.saga.readings import Finding
-from approvals.saga.state import Hold, Vote
+from approvals.saga.state import Hold, Typed, Vote
 from approvals.saga.values import Json, JsonObject
 from approvals.saga.vocabulary import POSSIBLE, SETTLED, StepStatus
 
@@ -116,6 +116,7 @@ class Step(models.Model):
     business_status = text()
     identifiers = models.JSONField(default=dict)
     earlier_identifiers: tuple[JsonObject, ...] = shaped(tuple[dict[str, Json], ...], default=tuple)
+    typed: Typed | None = shaped(Typed, null=True)
     result = models.JSONField(null=True)
     done = models.JSONField(null=True)
     not_done = models.JSONField(null=True)

@@ -60,6 +60,15 @@ class Vote:
     groups: tuple[str, ...] = ()
 
 
+@dataclass(frozen=True)
+class Typed:
+    """Identifiers that a person typed, and that no provider has tied to the step."""
+
+    identifiers: dict[str, Json]
+    record: Finding | None = None  # what `verify` finds under them. None: not asked yet
+    seen: bool = False  # a person has had that record before them, and went on
+
+
 @dataclass
 class Step:
     key: str
@@ -149,6 +158,7 @@ class Step:
     business_status: str = ""
     identifiers: JsonObject = field(default_factory=dict)
     earlier_identifiers: tuple[JsonObject, ...] = ()
+    typed: Typed | None = None
     result: Json = None
     done: Json = None
     not_done: Json = None
@@ -194,6 +204,10 @@ class Step:
     @property
     def undoes(self) -> str | None:
         return self.target if self.purpose == Purpose.UNDO else None
+
+    def is_known_as(self, name: str, value: Json) -> bool:
+        known = (self.identifiers, *self.earlier_identifiers)
+        return any(name in one and str(one[name]) == str(value) for one in known)
 
 
 @dataclass

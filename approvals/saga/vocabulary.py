@@ -108,6 +108,7 @@ class HoldKind(StrEnum):
     AFTER_REJECTION = "after_rejection"
     FAILED_PREDECESSOR = "failed_predecessor"
     UNUSUAL_VOLUME = "unusual_volume"
+    TYPED_IDENTIFIER = "typed_identifier"
     EDITED = "edited"  # nothing else asks any more, but saving an edit must not send it
 
 

@@ -8,7 +8,7 @@ from typing import Any, Protocol
 from approvals.saga.intake.intents import Identity
 from approvals.saga.state import Run, Step
 from approvals.saga.terms import Action, RuleMatch, Task, Terms
-from approvals.saga.values import JsonObject
+from approvals.saga.values import Json, JsonObject
 from approvals.saga.vocabulary import WORKING, Blocker, Purpose, StepStatus
 
 MAX_DUPLICATES_NAMED = 10
@@ -114,6 +114,14 @@ class World(Protocol):
 
     def sent_elsewhere_since(self, run: Run, step: Step, since: datetime) -> Sequence[Rival]:
         """Other runs' steps that are like this one, and were sent then or later."""
+
+    def identified_elsewhere(
+        self, run: Run, step: Step, name: str, value: Json
+    ) -> Duplicate | None:
+        """Another run's step of this action that has, or has had, this identifier."""
+
+    def reserve_identifiers(self, step: Step) -> None:
+        """Keep others from typing an identifier for this action until the commit."""
 
     def unusual_volume(self, run: Run, step: Step) -> str:
         """Why automatic approval is suspended for the step's agent, if it is."""

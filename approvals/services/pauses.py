@@ -5,11 +5,14 @@ from django.db import transaction
 from approvals import models
 from approvals.engine import waking
 from approvals.engine.pauses import lift_pause, set_pause
+from approvals.engine.record import record_system_event
 from approvals.saga.actors import Ability, Actor
-from approvals.saga.errors import Invalid, NotFound
+from approvals.saga.errors import Invalid
 from approvals.selectors.catalogs import current_catalog
+from approvals.selectors.pauses import pause_with_id
 
 Kind = models.Pause.Kind
+MAX_REASONS_CHARS = 40_000
 
 
 @transaction.atomic
@@ -19,7 +22,11 @@ def pause_set(
     """The pause, and whether it is new."""
     person.require(Ability.REMEDY)
     _require_known(agent, action, connection)
-    return set_pause(Kind.MANUAL, person, note, agent=agent, action=action, connection=connection)
+    subject = {"agent": agent, "action": action, "connection": connection}
+    pause, is_new = set_pause(Kind.MANUAL, person, note, **subject)
+    if not is_new:
+        _add_reason(pause, person, note.strip())
+    return pause, is_new
 
 
 def pause_everything(admin: Actor, note: str) -> None:
@@ -30,13 +37,30 @@ def pause_everything(admin: Actor, note: str) -> None:
 @transaction.atomic
 def pause_lift(person: Actor, pause_id: int) -> models.Pause:
     person.require(Ability.OVERRULE)
-    pause = models.Pause.objects.filter(id=pause_id).first()
-    if pause is None:
-        raise NotFound("There is no such pause.", code="pause_not_found")
+    pause = pause_with_id(pause_id)
     unblocked = lift_pause(pause, person)
     transaction.on_commit(lambda: waking.announce(due=unblocked))
     pause.refresh_from_db()
     return pause
+
+
+def _add_reason(pause: models.Pause, person: Actor, note: str) -> None:
+    """Whoever lifts the pause must know of every reason for it."""
+    line = f"{person.name}: {note}"
+    is_own = pause.created_by == person.name and f"{pause.note}\n".startswith(f"{note}\n")
+    if not note or is_own or f"\n{line}\n" in f"\n{pause.note}\n":
+        return
+    reasons = f"{pause.note}\n{line}".strip()
+    if len(reasons) > MAX_REASONS_CHARS:
+        raise Invalid(
+            f"It is paused already, and a pause holds {MAX_REASONS_CHARS:,} characters of reasons.",
+            field="note",
+        )
+    pause.note = reasons
+    pause.save(update_fields=["note"])
+    record_system_event(
+        "guard.reason_added", person, pause=pause.id, subject=pause.subject, note=note
+    )
 
 
 def _require_known(agent: str, action: str, connection: str) -> None:

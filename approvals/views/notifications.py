@@ -1,6 +1,5 @@
-from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import render
 from django.urls import reverse
 
 from approvals import models
@@ -9,9 +8,11 @@ from approvals.saga.actors import Actor
 from approvals.selectors.access.staffing import staffing_warnings
 from approvals.selectors.catalogs import current_catalog
 from approvals.selectors.notifying import deliveries
+from approvals.services.forms import subjects
 from approvals.services.notifying.channels import channel_test, deliveries_send_again
 from approvals.services.notifying.deliveries import KEPT_FOR
 from approvals.views.frame.pages import page, way_back
+from approvals.views.frame.submitting import press
 
 Status = models.Delivery.Status
 TABS: dict[str, tuple[str, ...]] = {
@@ -44,17 +45,20 @@ def log(request: HttpRequest, person: Actor) -> HttpResponse:
 
 @page
 def test(request: HttpRequest, person: Actor, channel: str) -> HttpResponse:
-    if request.method == "POST":
+    def act() -> str:
         whom = channel_test(person, channel).recipient or channel
-        messages.success(request, f"A test is on its way to {whom}. The log shows how it goes.")
-    return redirect("notifications")
+        return f"A test is on its way to {whom}. The log shows how it goes."
+
+    return press(request, person, subjects.NOTHING, act, reverse("notifications"))
 
 
 @page
 def send_again(
     request: HttpRequest, person: Actor, channel: str, delivery_id: int | None = None
 ) -> HttpResponse:
-    if request.method == "POST":
+    def act() -> str:
         count = deliveries_send_again(person, channel, delivery_id)
-        messages.success(request, f"Sending {counted(count, 'notification')} again.")
-    return redirect(way_back(request, reverse("notifications")))
+        return f"Sending {counted(count, 'notification')} again."
+
+    back = way_back(request, reverse("notifications"))
+    return press(request, person, subjects.of_channel(channel), act, back)

@@ -3,7 +3,7 @@ from django.urls import include, path
 from approvals.views import audit, catalog, notifications, overview, pauses, runs, search, start
 from approvals.views.deciding import bulk, editing, queue, steps
 from approvals.views.frame import shell
-from approvals.views.supporting import escalations, run_remedies, step_remedies, work
+from approvals.views.supporting import escalations, run_remedies, step_remedies, work, work_items
 
 RUN = "runs/<run_id>"
 STEP = f"{RUN}/steps/<key>"
@@ -28,9 +28,9 @@ urlpatterns = [
     path("audit/export.jsonl", audit.download, {"form": "jsonl"}, name="audit-jsonl"),
     path("escalations", escalations.escalations, name="escalations"),
     path("work", work.work_list, name="work"),
-    path("work/check", work.check, name="work-check"),
-    path("work/assign", work.assign, name="work-assign"),
-    path("work/clear", work.clear, name="work-clear"),
+    path("work/check", work_items.check, name="work-check"),
+    path("work/assign", work_items.assign, name="work-assign"),
+    path("work/clear", work_items.clear, name="work-clear"),
     path("search", search.search, name="search"),
     path("overview", overview.overview, name="overview"),
     path("overview/<slug:figure>", overview.items, name="overview-items"),

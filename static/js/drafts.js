@@ -34,3 +34,8 @@ document.addEventListener("submit", (event) => {
 
 document.addEventListener("htmx:afterSwap", restoreDrafts);
 restoreDrafts();
+
+// The server takes a double click calmly, but a password or a code works only once.
+document.addEventListener("click", (event) => {
+  if (event.detail > 1 && event.target.closest("button")?.form?.method === "post") event.preventDefault();
+});

@@ -52,7 +52,7 @@ function mustWait(region) {
 
 // What differs between two renderings of the same facts.
 const essence = (region) =>
-  region.innerHTML.replace(/(name="csrfmiddlewaretoken" value=)"\w+"|(data-relative="">)[^<]*/g, "$1$2");
+  region.innerHTML.replace(/(name="(?:csrfmiddlewaretoken|shown_at)" value=)"[\w.]+"|(data-relative="">)[^<]*/g, "$1$2");
 
 function patch(region, fresh) {
   const focused = region.contains(document.activeElement) && document.activeElement;

@@ -8,7 +8,7 @@ from django.db import connection
 from approvals import models
 from approvals.saga.errors import Conflict
 from approvals.services.access import people
-from approvals.services.access.accounts import COMMAND_LINE, key_use
+from approvals.services.access.accounts import COMMAND_LINE, key_use, user_add
 from tests.access.helpers import Stranger, events, page_of, secret_on, user, who, whole_record
 from tests.pages.visitors import Visitor
 from tests.support.catalogs import charge
@@ -125,9 +125,7 @@ def test_an_agents_key_is_shown_once_and_its_limits_apply_at_once(site, admin):
 
 def test_a_rotated_key_overlaps_and_a_revoked_one_stops_at_once(site, admin):
     rotate = "/admin/agents/shopper/rotate"
-    typed = {"hours": 1, "newest_seen": admin.get(rotate).value("newest_seen")}
-    new = secret_on(admin.post(rotate, **typed))
-    assert "made meanwhile" in admin.post(rotate, expect=409, **typed)
+    new = secret_on(admin.post(rotate, hours=1))
     site.skip("59m")
     assert key_use(site.agent.key) == key_use(new) is not None
     site.skip("2m")
@@ -174,3 +172,20 @@ def test_a_person_signs_out_their_other_browsers(site):
 @pytest.mark.parametrize("path", ["agents/%00", "agents/nobody", f"people/{10**30}"])
 def test_what_does_not_exist_is_not_found(admin, path):
     admin.get(f"/admin/{path}", expect=404)
+
+
+def test_a_group_is_not_made_again_in_another_case(site, admin):
+    site.add_person("fay", "operator", groups=["finance"])
+    admin.post(f"{page_of('olga')}/edit", roles="operator", new_groups="Finance, Night, night")
+    admin.post("/admin/people/invite", name="nina", roles="operator", new_groups="FINANCE")
+    assert (user("olga").groups, user("nina").groups) == (("Night", "finance"), ("finance",))
+    again = admin.post("/admin/groups/members", name="Finance", members=user("sam").id, expect=422)
+    assert "There is a group finance already" in again
+
+
+def test_get_started_leads_an_admin_to_people_and_agents(db):
+    user_add(COMMAND_LINE, "ada", roles=["admin"])
+    user_add(COMMAND_LINE, "vic", roles=["viewer"])
+    for path in ("/admin/people/invite", "/admin/agents/-/add"):
+        assert Visitor("ada").get("/start").links_to(path)
+        assert not Visitor("vic").get("/start").links_to(path)

@@ -114,3 +114,9 @@ def test_an_admin_resets_lost_factors_which_ends_the_sessions(admin):
     olga.sign_in("olga")
     assert (who(lost_phone), who(olga)) == (None, "olga")
     assert events("user.factors_reset")[0].actor == "ada"
+
+
+def test_a_new_authenticator_ends_the_other_sessions(site):
+    here, elsewhere = Visitor("olga"), Visitor("olga")
+    _, codes = add_app(here)
+    assert (who(here), who(elsewhere), len(codes)) == ("olga", None, 10)

@@ -193,3 +193,14 @@ def test_passwords_typed_after_a_sign_in_lapsed_are_not_kept_as_a_draft(site):
     Stranger().post("/account/password", current_password=PASSWORD, **NEW)
     (session,) = Session.objects.all()
     assert not re.search("plum|horse", str(session.get_decoded()))
+
+
+def test_a_password_reset_ends_the_lockout(site):
+    for _ in range(5):
+        Stranger().sign_in("olga", "a wrong guess")
+    assert "Too many failed attempts" in Stranger().sign_in("olga")
+    link = link_issue(COMMAND_LINE, user("olga")).url
+    Stranger().post(link, **NEW)
+    olga = Stranger()
+    olga.sign_in("olga", NEW["password"])
+    assert who(olga) == "olga"

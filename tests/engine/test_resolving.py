@@ -134,7 +134,7 @@ def test_an_identifier_that_an_undo_needs_can_be_added_later(site, shop, routine
     run.do("resolve", "charge", **seen)
     run.do("compensate")
     run.do("resolve", "charge", **seen, identifiers={"charge_id": "ch_1"})
-    run.do("resolve", "charge", **seen, identifiers={"charge_id": "ch_2"}, expect=409)
+    run.do("resolve", "charge", **seen, identifiers={"charge_id": "ch_1"}, expect=409)
     run.do("retry", "undo:charge")
     site.work()
     assert (run.status, len(shop.effects("refunds"))) == ("compensated", 1)

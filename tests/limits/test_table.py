@@ -24,6 +24,7 @@ CUTS = {
     "saga.messages.MAX_QUOTE_CHARS",
     "saga.world.MAX_DUPLICATES_NAMED",
     "services.access.links.MAX_ACCOUNTS_PER_ADDRESS",
+    "services.forms.submitting.MAX_GAP_BETWEEN_CLICKS",
     "services.notifying.deliveries.MAX_IN_A_DIGEST",
     "services.notifying.deliveries.MAX_TRIES",
     "services.overview.counting.MAX_CHAIN_LINKS",

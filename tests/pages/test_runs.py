@@ -75,7 +75,7 @@ def test_compensating_previews_then_undoes_and_lists_what_remains(site, shop, fi
     preview = support.get(path)
     assert "is undone by “Refund card”, which reverses $84.00" in preview
     assert "Email about order 1042 stays sent" in preview
-    support.post(path, fingerprint=preview.value("fingerprint"))
+    support.post(path, shown=preview.value("shown"))
     site.work()
     assert (finished.status, len(shop.effects("refunds"))) == ("compensated", 1)
     seen = support.get(finished.path)
@@ -90,11 +90,11 @@ def test_compensating_previews_then_undoes_and_lists_what_remains(site, shop, fi
 def test_a_stale_preview_is_shown_again_and_undoes_nothing(site, support):
     run = site.agent.start(charge(), email())
     path = f"{run.path}/compensate"
-    stale = support.get(path).value("fingerprint")
+    stale = support.get(path).value("shown")
     site.approve(run, "charge")
-    for fingerprint in (stale, ""):
-        again = support.post(path, fingerprint=fingerprint, note="Cancelled", expect=409)
-        assert "changed since this preview" in again
+    for shown in (stale, ""):
+        again = support.post(path, shown=shown, note="Cancelled", expect=409)
+        assert "changed since you opened it" in again
         assert "reverses $84.00" in again
         assert "Cancelled</textarea>" in again.html
     assert run.status == "running"
@@ -103,8 +103,9 @@ def test_a_stale_preview_is_shown_again_and_undoes_nothing(site, support):
 def test_one_step_can_be_undone_after_its_preview(site, shop, finished, support):
     path = f"{finished.path}/steps/charge/undo"
     assert "reverses $84.00. Ship order 1042 stays in effect. Email" in support.get(path)
+    form = support.get(path).form()
     for _ in range(2):
-        support.post(path)
+        assert "The undo has begun" in support.send(form)
         site.work()
     assert (len(shop.effects("refunds")), shop.effects("cancellations")) == (1, [])
 
@@ -165,7 +166,6 @@ def test_an_identifier_that_was_left_out_is_added_later(unknown, support, viewer
     viewer.post(f"{step}/identify", expect=403, **found)
     assert "Type an identifier" in support.post(f"{step}/identify", note="Portal", expect=422)
     assert "Add identifiers" not in support.post(f"{step}/identify", **found)
-    support.post(f"{step}/identify", expect=409, **found | {"identifier.payout_id": "po_1"})
     assert unknown.step("payout")["identifiers"] == {"payout_id": "po_9"}
 
 
@@ -177,7 +177,7 @@ def test_an_agents_step_takes_any_new_identifier_and_keeps_those_it_has(site, su
     support.post(f"{run.path}/steps/label/resolve", outcome="succeeded", note="In the tray")
     path, note = f"{run.path}/steps/label/identify", "On the label"
     refused = support.post(path, other_name="job", other_value="8", note=note, expect=422)
-    assert "The step has this one" in refused
+    assert "The provider gave this one" in refused
     support.post(path, other_name="barcode", other_value="0042", note=note)
     assert run.step("label")["identifiers"] == {"job": 7, "barcode": "0042"}
 

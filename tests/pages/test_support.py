@@ -103,15 +103,14 @@ def test_clearing_needs_a_note_and_reports_on_each_item(site, shop, support):
     assert "Select one or more" in support.post("/work/clear")
     asked = support.post("/work/clear", items=items)
     assert "Clear 1 item" in asked
-    assert "1 item stays on the list" in asked
+    assert "1 item is left out" in asked
     assert asked.links_to(f"{day.unknown.path}/steps/payout")
     assert items[1] not in asked.html
     hopeless = support.post("/work/clear", items=items[1:])
-    assert "Nothing can be cleared yet" in hopeless
+    assert "Nothing can be cleared" in hopeless
     assert "What was done" not in hopeless
     support.post("/work/clear", items=items, confirmed="yes", note=" ", expect=422)
-    seen = support.post("/work/clear", items=items, confirmed="yes", note="She knows.")
+    seen = support.send(asked.form(), note="She knows.")
     assert "Cleared 1 item." in seen
-    assert "was left out. The run has not ended" in seen
     assert "Fulfil order 1009" not in seen
     assert "Pay the supplier" in seen

@@ -23,9 +23,10 @@ STEP_REQUESTS = {
 
 def changes_something(door, verb, key=None, **body):
     with transaction.atomic():
-        before = models.Event.objects.count()
+        events = models.Event.objects.exclude(kind="run.note_added")
+        before = events.count()
         door.do(verb, key, note="Seen to.", expect="any", **body)
-        changed = models.Event.objects.count() > before
+        changed = events.count() > before
         transaction.set_rollback(True)
     return changed
 

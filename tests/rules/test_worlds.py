@@ -148,6 +148,19 @@ def test_the_rivals_of_an_update(stage):
     assert sorted(one.status for one in sent) == sorted(set(StepStatus) - UNSENT)
 
 
+def test_an_identifier_is_known_of_the_same_action_in_other_runs(stage):
+    own = stage.put(intent="", identifiers={"id": "own"})
+    holder = stage.put(intent="", identifiers={"id": 7}, earlier_identifiers=({"id": "old"},))
+    stage.put(intent="", action="pay_out", identifiers={"id": "paid"})
+    stage.put(intent="", identifiers={"batch": "b1", "id": "Case"})
+    found = {
+        value: stage.world.identified_elsewhere(own, own.steps["one"], "id", value)
+        for value in ("own", "7", "old", "paid", "b1", "case")
+    }
+    named = {value: one.run_id for value, one in found.items() if one}
+    assert named == dict.fromkeys(("7", "old"), str(holder.id))
+
+
 def test_recent_counts_what_was_sent_or_cleared_earlier(stage):
     dollars = {"amount": 100, "currency": "USD"}
     for status in StepStatus:

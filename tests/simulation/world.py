@@ -147,6 +147,15 @@ class MemoryWorld:
         is_resting = connections and self.rests_until and self.rests_until > self.now
         return self.rests_until if is_resting else None
 
+    def identified_elsewhere(self, run, step, name, value):
+        for other_run, other in self._elsewhere(run):
+            if other.action == step.action and other.is_known_as(name, value):
+                return Duplicate(str(other_run.id), other_run.title, other.key, other.status)
+        return None
+
+    def reserve_identifiers(self, step):
+        pass
+
     def unusual_volume(self, run, step):
         return ""
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 from approvals.saga.approving.facts import facts_of
+from approvals.saga.calls import typed
 from approvals.saga.intake.likes import others_like
 from approvals.saga.knowledge import in_brief
 from approvals.saga.state import Hold, Run, Step
@@ -52,7 +53,7 @@ def assess(run: Run, world: World, step: Step) -> Assessment:
         holds.append(Hold(HoldKind.UNUSUAL_VOLUME, unusual))
     if step.edited and not holds:
         holds.append(Hold(HoldKind.EDITED, "A person edited this step, so a person approves it."))
-    holds += _holds_from_own_run(run, world, step)
+    holds += _holds_from_own_run(run, world, step) + typed.holds_for(run, world, step)
     if step.intent:
         holds += _holds_for_duplicates(run, world, step, current.action.terms.duplicate_window)
     expires = min((match.expires for match in asking if match.expires), default=None)

@@ -3,6 +3,7 @@
 from datetime import datetime, timedelta
 
 from approvals.saga.approving import gate
+from approvals.saga.calls import typed
 from approvals.saga.calls.settling import (
     absorb,
     accept,
@@ -53,6 +54,7 @@ def record_observation(run: Run, world: World, probe: Probe, reading: Reading) -
         if _is_about_another_request(run, step, reading):
             reading = Reading(Verdict.NOT_FOUND)
         _note_observation(run, step, reading)
+        typed.note_reading(step, reading)
         if reading.verdict in FOUND:
             weigh(run, world, step, reading)
         _draw_conclusions(run, world, step, probe, reading)
@@ -123,6 +125,8 @@ def _weigh_against_outcome(run: Run, world: World, step: Step, reading: Reading)
     elif agrees:
         step.identifiers = {**reading.identifiers, **step.identifiers}
         step.business_status = reading.business_status or step.business_status
+        if step.vouched and typed.identifiers_of(step):
+            return  # The record that agrees may be somebody else's.
         if step.vouched or (step.unconfirmed and not doubled):
             run.record("step.confirmed", step, detail=OBSERVATIONS[verdict])
         if step.unconfirmed and not doubled:

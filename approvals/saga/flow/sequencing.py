@@ -1,7 +1,7 @@
 """When a step's turn has come, and whether its run lets it start."""
 
 from approvals.saga.approving import gate
-from approvals.saga.calls import restoring
+from approvals.saga.calls import restoring, typed
 from approvals.saga.calls.settling import settle
 from approvals.saga.errors import Invalid
 from approvals.saga.flow import budget, escalations
@@ -161,6 +161,11 @@ def _admit(run: Run, world: World, step: Step) -> None:
             step.provoked = True
             settle(run, world, step, StepStatus.FAILED, f"Not sent. {error.field}: {error.message}")
             return
+    if typed.must_wait(run, world, step):
+        return
+    if why := typed.why_not_sent(run, world, step):
+        settle(run, world, step, StepStatus.FAILED, why)
+        return
     step.over_budget = budget.exceeded_by(run, step)
     if not step.over_budget and restoring.may_go_on(run, world, step):
         gate.enter(run, world, step)

@@ -88,7 +88,7 @@ def _changing_nothing(run: Run, step: Step) -> Mapping[Remedy, bool]:
     is_open = step.status in (StepStatus.UNKNOWN, StepStatus.ACCEPTED) or step.unconfirmed
     return {
         Remedy.CHECK: not is_open,
-        Remedy.IDENTIFY: not step.vouched,
+        Remedy.IDENTIFY: not (step.vouched or step.typed),
         Remedy.COMPLETE: has_begun(run, step, Purpose.COMPLETE),
         Remedy.UNDO: has_begun(run, step, Purpose.UNDO),
         Remedy.ACCEPT: step.partial_accepted,
@@ -101,7 +101,7 @@ def _wrong_status(why: str) -> Conflict | None:
 
 
 def _only_when(status: StepStatus) -> Callable[[Run, Step], Conflict | None]:
-    """The three are one request, "resolve", so they share their refusal."""
+    """The two are one request, "resolve", so they share their refusal."""
     return lambda run, step: _wrong_status(
         "" if step.status == status else f"This step is {step.status}, not unknown."
     )
@@ -113,6 +113,10 @@ def _why_no_check(run: Run, step: Step) -> Conflict | None:
     if not step.observable:
         return Conflict(f"The action {step.action} has no verify or lookup.", code="not_observable")
     return None
+
+
+def _why_no_identifiers(step: Step) -> str:
+    return "" if step.status in STANDING else f"This step is {step.status}, not unknown."
 
 
 def _why_no_undo(run: Run, step: Step) -> str:
@@ -167,7 +171,7 @@ def _why_no_clearing(run: Run, step: Step) -> Conflict | None:
 _RULES: Mapping[Remedy, Callable[[Run, Step], Conflict | None]] = {
     Remedy.CHECK: _why_no_check,
     Remedy.RESOLVE: _only_when(StepStatus.UNKNOWN),
-    Remedy.IDENTIFY: _only_when(StepStatus.SUCCEEDED),
+    Remedy.IDENTIFY: lambda run, step: _wrong_status(_why_no_identifiers(step)),
     Remedy.ACCEPT: _only_when(StepStatus.PARTIAL),
     Remedy.COMPLETE: lambda run, step: _wrong_status(_why_no_completion(run, step)),
     Remedy.UNDO: lambda run, step: _wrong_status(_why_no_undo(run, step)),

@@ -1,13 +1,15 @@
 """A person finds out what became of a step, and says so."""
 
+from collections.abc import Iterable
 from datetime import datetime, timedelta
 
 from approvals.saga.actors import Ability, Actor
-from approvals.saga.calls.settling import absorb, apply_remedy, conclude, settle, watch
+from approvals.saga.calls import typed
+from approvals.saga.calls.settling import apply_remedy, conclude, settle, watch
 from approvals.saga.errors import Conflict, Invalid
 from approvals.saga.flow import escalations
 from approvals.saga.readings import Reading, Verdict
-from approvals.saga.remedies import allowed, retries
+from approvals.saga.remedies import allowed, identifying, retries
 from approvals.saga.remedies.allowed import Remedy
 from approvals.saga.state import Run, Step
 from approvals.saga.values import JsonObject
@@ -46,6 +48,9 @@ def resolve(
     if retry and verdict != Verdict.FAILED:
         raise Invalid("Only a step that did not happen can be retried.", field="retry")
     remedy = _meant_by(step, verdict, identifiers)
+    if remedy == Remedy.IDENTIFY:
+        identifying.identify(run, world, person, step, identifiers, note)
+        return
     allowed.require(remedy, run, step)
     if verdict == Verdict.FAILED and (until := in_transit_until(step)) and world.now < until:
         raise Conflict(
@@ -57,16 +62,23 @@ def resolve(
         "step.resolved", step, by=person, outcome=verdict, identifiers=identifiers, note=note
     )
     known = Reading(verdict, identifiers=identifiers, done=step.done, not_done=step.not_done)
-    absorb(step, known)
-    if remedy == Remedy.IDENTIFY:
-        return
+    identifying.absorb_typed(run, world, step, known)
     if remedy == Remedy.ACCEPT:
         step.partial_accepted = True
         escalations.close(run, world, EscalationKind.PARTIAL, step=step, by=person)
-        return
-    _settle_unknown(run, world, person, step, verdict, note)
+    else:
+        _settle_unknown(run, world, person, step, verdict, note)
+    if verdict != Verdict.FAILED:
+        typed.ask_provider(world, step)
     if retry:
         retries.retry(run, world, person, step, note)
+
+
+def records_seen(run: Run, person: Actor, steps: Iterable[Step]) -> None:
+    """The person goes on, with the provider's records of these steps before them."""
+    person.require(Ability.REMEDY)
+    for step in filter(typed.note_seen, steps):
+        run.record("step.record_seen", step, by=person, identifiers=typed.identifiers_of(step))
 
 
 def in_transit_until(step: Step) -> datetime | None:
@@ -91,8 +103,8 @@ def _meant_by(step: Step, verdict: Verdict, identifiers: JsonObject) -> Remedy:
         return Remedy.RESOLVE
     if verdict == Verdict.PARTIAL:
         return Remedy.ACCEPT
-    are_new = identifiers and step.identifiers.keys().isdisjoint(identifiers)
-    return Remedy.IDENTIFY if are_new else Remedy.RESOLVE
+    names_it = step.status == StepStatus.SUCCEEDED and identifying.is_news(step, identifiers)
+    return Remedy.IDENTIFY if names_it else Remedy.RESOLVE
 
 
 def _settle_unknown(

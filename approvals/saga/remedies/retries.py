@@ -2,6 +2,7 @@
 
 from approvals.saga.actors import Ability, Actor
 from approvals.saga.approving import gate
+from approvals.saga.calls import typed
 from approvals.saga.calls.settling import settle
 from approvals.saga.flow import escalations
 from approvals.saga.remedies import allowed, counterparts
@@ -43,6 +44,8 @@ def revive(run: Run, world: World, step: Step, by: Actor, note: str) -> None:
     escalations.close(
         run, world, EscalationKind.STEP_FAILED, EscalationKind.UNDO_FAILED, step=step, by=by
     )
+    if step.target:
+        typed.ask_provider(world, run.steps[step.target])
     if step.target and not step.intent:
         counterparts.derive(run, world, step)
         if step.detail:

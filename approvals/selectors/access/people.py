@@ -1,6 +1,7 @@
 """People, groups, agents and keys, for those who manage them."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, tzinfo
 
@@ -99,6 +100,13 @@ def groups() -> list[Group]:
     for name, group in found.items():
         group.name = name
     return [found[name] for name in sorted(found, key=str.casefold)]
+
+
+def as_spelt_already(names: Sequence[str]) -> list[str]:
+    """`Finance` is the group `finance`, unless both exist."""
+    known = [group.name for group in groups()] if names else []
+    spelling = {name.casefold(): name for name in reversed([*known, *names])}
+    return [name if name in known else spelling[name.casefold()] for name in names]
 
 
 def agents() -> QuerySet[models.Agent]:

@@ -10,8 +10,10 @@ from approvals.models.sql import query
 from approvals.saga.approving.facts import COUNTED_ONCE_SENT
 from approvals.saga.intake.intents import Likeness
 from approvals.saga.state import Step
+from approvals.saga.values import Json
 from approvals.saga.vocabulary import SETTLED, StepStatus
 from approvals.saga.world import MAX_DUPLICATES_NAMED, Duplicate, Rival, Totals
+from approvals.selectors.runs.states import step_state
 
 DUPLICATES = f"""
     SELECT run_id, (SELECT title FROM approvals_run WHERE id = run_id), key,
@@ -55,6 +57,15 @@ def unsettled_like(run_id: UUID, likeness: Likeness) -> list[Rival]:
 
 def sent_like(run_id: UUID, likeness: Likeness, since: datetime) -> list[Rival]:
     return _rivals(run_id, likeness, Q(attempts__gt=0, sent_at__gte=since))
+
+
+def known_as(run_id: UUID, action: str, name: str, value: Json) -> Duplicate | None:
+    terms = models.SearchTerm.objects.filter(text=models.SearchTerm.fold(value))
+    found = models.Step.objects.filter(id__in=terms.values("step"), action=action)
+    for row in found.exclude(run=run_id).select_related("run"):
+        if step_state(row).is_known_as(name, value):
+            return Duplicate(str(row.run_id), row.run.title, row.key, row.status)
+    return None
 
 
 def recent_use(run_id: UUID, step: Step, since: datetime) -> Totals:

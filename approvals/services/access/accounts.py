@@ -18,6 +18,7 @@ from approvals.saga.actors import NAME, Ability, Actor
 from approvals.saga.errors import Conflict, Forbidden, Invalid
 from approvals.saga.vocabulary import Role
 from approvals.selectors.access.callers import key_digest, valid_key
+from approvals.selectors.access.people import as_spelt_already
 
 # Whoever can run commands on the server holds the database's credentials anyway.
 COMMAND_LINE = Actor("system", "command line", roles=frozenset({Role.ADMIN}))
@@ -62,6 +63,7 @@ def user_add(
     locks.take("access")
     if models.User.objects.filter(username__iexact=name).exists():
         raise Conflict(f"There is a person {name} already.", code="name_taken", field="name")
+    groups = as_spelt_already(groups)
     user = models.User(
         username=name, email=email, roles=tuple(sorted({*roles})), groups=tuple(sorted({*groups}))
     )

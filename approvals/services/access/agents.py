@@ -10,7 +10,6 @@ from approvals import models
 from approvals.engine import locks
 from approvals.engine.record import record_system_event
 from approvals.saga.actors import Ability, Actor
-from approvals.saga.errors import Conflict
 from approvals.services.access.accounts import key_issue
 
 
@@ -46,16 +45,9 @@ def agent_set_active(admin: Actor, agent: models.Agent, *, active: bool) -> None
 
 
 @transaction.atomic
-def keys_rotate(
-    admin: Actor, agent: models.Agent, overlap: timedelta, *, newest_seen: int | None = None
-) -> str:
-    """Returns a new key. The others work until `overlap` has passed, and no longer than before.
-
-    `newest_seen` keeps a form that is sent twice from retiring the key that it has just shown.
-    """
+def keys_rotate(admin: Actor, agent: models.Agent, overlap: timedelta) -> str:
+    """Returns a new key. The others work until `overlap` has passed, and no longer than before."""
     _lock_for(admin, agent)
-    if newest_seen is not None and agent.keys.filter(id__gt=newest_seen).exists():
-        raise Conflict("A new key was made meanwhile. Open the agent's page to see its keys.")
     until = timezone.now() + overlap
     retiring = agent.keys.filter(revoked_at=None).exclude(expires_at__lte=until)
     key_ids = sorted(retiring.values_list("id", flat=True))

@@ -13,6 +13,7 @@ from approvals.engine.record import record_system_event
 from approvals.saga.actors import Ability, Actor
 from approvals.saga.errors import Conflict
 from approvals.saga.vocabulary import Role
+from approvals.selectors.access.people import as_spelt_already
 from approvals.services.access.accounts import require_name, require_valid_access, set_password
 
 
@@ -30,7 +31,7 @@ def user_change(
     if user.sso_identity:
         raise Conflict(f"The provider sets the roles and groups of {user}. Change them there.")
     roles = user.roles if roles is None else roles
-    groups = user.groups if groups is None else groups
+    groups = user.groups if groups is None else as_spelt_already(groups)
     email = user.email if email is None else email
     require_valid_access(roles, groups, email)
     if Role.ADMIN not in roles:
@@ -79,6 +80,7 @@ def group_set_members(admin: Actor, name: str, member_ids: Collection[int]) -> N
     admin.require(Ability.ADMINISTER)
     require_name(name, "name")
     locks.take("access")
+    (name,) = as_spelt_already([name])
     for user in models.User.objects.filter(is_active=True, sso_identity="").order_by("id"):
         groups = {*user.groups, name} if user.id in member_ids else {*user.groups} - {name}
         access_set(admin, user, roles=user.roles, groups=groups, email=user.email)

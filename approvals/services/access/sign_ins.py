@@ -19,7 +19,7 @@ from approvals.selectors.access.people import (
     person_named,
 )
 from approvals.services.access.accounts import user_add
-from approvals.services.access.people import access_set, shut_out
+from approvals.services.access.people import access_set, sessions_end, shut_out
 
 PROVIDER = Actor("system", "single sign-on", roles=frozenset({Role.ADMIN}))
 NO_ROLE = "None of your groups gives you a role in Oversight. Ask an administrator."
@@ -81,6 +81,9 @@ def factor_changes_recorded(user: models.User) -> Iterator[None]:
             for factor_id in sorted(these.keys() - those.keys()):
                 details = {"user": user.username, "factor": _in_words(these[factor_id])}
                 record_system_event(f"factor.{kind}", user.as_actor(), **details)
+        # Other sessions have not shown the new factor, and may be why it is added.
+        if any(after[added] in FACTOR_NAMES for added in after.keys() - before.keys()):
+            sessions_end(user)
 
 
 def _admit(identity: Identity, link_digest: str) -> models.User:

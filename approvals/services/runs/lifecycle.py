@@ -11,7 +11,7 @@ from approvals.engine.scrubbing import erased_key
 from approvals.engine.store import Store
 from approvals.engine.world import DatabaseWorld
 from approvals.saga.actors import Ability, Actor
-from approvals.saga.errors import Conflict, Invalid, NotFound
+from approvals.saga.errors import Invalid, NotFound
 from approvals.saga.flow import done, ending, escalations, progress
 from approvals.saga.flow.budget import BudgetRequest
 from approvals.saga.intake import planning
@@ -22,7 +22,7 @@ from approvals.saga.vocabulary import Stop
 from approvals.selectors.runs.states import load_run, parse_id
 from approvals.selectors.visibility import visible_to
 from approvals.services.runs import allowances
-from approvals.services.runs.previews import rollback_preview_of
+from approvals.services.runs.notes import changing_with_note
 
 RunId = UUID | str
 
@@ -62,18 +62,15 @@ def run_ask(agent: Actor, run_id: RunId, reason: str, options: tuple[str, ...], 
     return run
 
 
-def run_compensate(person: Actor, run_id: RunId, note: str, previewed: str = "") -> Run:
-    """`previewed` is the fingerprint of the preview that the person confirms, if they saw one."""
+def run_compensate(person: Actor, run_id: RunId, note: str) -> Run:
     person.require(Ability.REMEDY)
-    with changing(run_id, person) as (run, world):
-        if previewed and previewed != rollback_preview_of(run, world).fingerprint:
-            raise Conflict("The run has changed since this preview.", code="stale_preview")
+    with changing_with_note(run_id, person, note) as (run, world):
         rollback.compensate(run, world, person, note)
     return run
 
 
 def run_mark_done(person: Actor, run_id: RunId, note: str) -> Run:
-    with changing(run_id, person) as (run, world):
+    with changing_with_note(run_id, person, note) as (run, world):
         ending.mark_done(run, world, person, note)
     return run
 

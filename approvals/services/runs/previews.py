@@ -1,7 +1,7 @@
 """Asking the saga what it would do. Nothing here is stored or sent."""
 
 from dataclasses import dataclass
-from uuid import UUID, uuid4
+from uuid import uuid4
 
 from approvals import connectors
 from approvals.engine.world import DatabaseWorld
@@ -14,10 +14,9 @@ from approvals.saga.intake.planning import RunRequest
 from approvals.saga.intake.references import references_in
 from approvals.saga.remedies import counterparts, rollback
 from approvals.saga.state import Run, Step, scope_of
-from approvals.saga.values import Json, JsonObject, digest
+from approvals.saga.values import Json, JsonObject
 from approvals.saga.vocabulary import IN_FLIGHT, STANDING, UNSENT, Purpose
 from approvals.selectors.catalogs import pinned_action
-from approvals.selectors.runs.states import read_run
 
 
 @dataclass(frozen=True)
@@ -40,11 +39,6 @@ class RollbackPreview:
     cancelled: list[Step]
     remaining: list[Step]
 
-    @property
-    def fingerprint(self) -> str:
-        parts = ([one.step for one in self.undone], self.in_flight, self.cancelled, self.remaining)
-        return digest([[step.key for step in part] for part in parts])
-
 
 def dry_run(agent: Actor, request: RunRequest) -> tuple[Run, list[PlannedStep]]:
     agent.require_agent()
@@ -65,11 +59,8 @@ def request_of(run: Run, step: Step) -> JsonObject | None:
         return None
 
 
-def rollback_preview(person: Actor, run_id: UUID | str) -> RollbackPreview:
-    return rollback_preview_of(read_run(run_id, person)[0], DatabaseWorld())
-
-
-def rollback_preview_of(run: Run, world: DatabaseWorld) -> RollbackPreview:
+def rollback_preview(run: Run) -> RollbackPreview:
+    world = DatabaseWorld()
     skipped = {undo.target for undo in rollback.undos_to_skip(run)}
     effects = [step for step in rollback.effects_to_undo(run) if step.key not in skipped]
     undone = [Undoing(step, _undo_of(run, world, step)) for step in effects]
@@ -98,7 +89,8 @@ def completion_preview(run: Run, step: Step) -> Step:
 
 
 def _undo_of(run: Run, world: DatabaseWorld, step: Step) -> Step:
-    if existing := run.remedy_of(step, Purpose.UNDO):
+    existing = run.remedy_of(step, Purpose.UNDO)
+    if existing and existing.intent:
         return existing
     drafted = counterparts.draft(run, world, step, Purpose.UNDO)
     return counterparts.adoptable(run, world, drafted) or drafted

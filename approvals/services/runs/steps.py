@@ -11,12 +11,13 @@ from approvals.saga.flow import budget
 from approvals.saga.intake import submitting
 from approvals.saga.intake.submitting import Submission
 from approvals.saga.readings import Reading, Verdict
-from approvals.saga.remedies import resolving, retries, undoing
+from approvals.saga.remedies import identifying, resolving, retries, undoing
 from approvals.saga.state import Run, Step
 from approvals.saga.steps import StepRequest
 from approvals.saga.values import JsonObject
 from approvals.saga.vocabulary import StepStatus
 from approvals.services.runs import allowances
+from approvals.services.runs.notes import changing_with_note
 
 RunId = UUID | str
 Outcome = tuple[Run, Step]
@@ -100,6 +101,19 @@ def step_resolve(
     return run, run.step(key)
 
 
+def step_identify(
+    person: Actor, run_id: RunId, key: str, identifiers: JsonObject, note: str
+) -> Outcome:
+    with changing(run_id, person) as (run, world):
+        identifying.identify(run, world, person, run.step(key), identifiers, note)
+    return run, run.step(key)
+
+
+def step_records_seen(person: Actor, run_id: RunId, keys: list[str]) -> None:
+    with changing(run_id, person) as (run, _):
+        resolving.records_seen(run, person, map(run.step, keys))
+
+
 def step_check(person: Actor, run_id: RunId, key: str, note: str = "") -> Outcome:
     with changing(run_id, person) as (run, world):
         resolving.check(run, world, person, run.step(key), note)
@@ -113,24 +127,24 @@ def step_retry(person: Actor, run_id: RunId, key: str, note: str = "") -> Outcom
 
 
 def step_undo(actor: Actor, run_id: RunId, key: str, note: str = "") -> Outcome:
-    with changing(run_id, actor) as (run, world):
+    with changing_with_note(run_id, actor, note) as (run, world):
         undoing.undo(run, world, actor, run.step(key), note)
     return run, run.step(key)
 
 
 def step_complete(actor: Actor, run_id: RunId, key: str, note: str = "") -> Outcome:
-    with changing(run_id, actor) as (run, world):
+    with changing_with_note(run_id, actor, note) as (run, world):
         undoing.complete(run, world, actor, run.step(key), note)
     return run, run.step(key)
 
 
 def step_cancel(actor: Actor, run_id: RunId, key: str, note: str = "") -> Outcome:
-    with changing(run_id, actor) as (run, world):
+    with changing_with_note(run_id, actor, note) as (run, world):
         undoing.cancel(run, world, actor, run.step(key), note)
     return run, run.step(key)
 
 
 def step_clear_remaining(person: Actor, run_id: RunId, key: str, note: str) -> Outcome:
-    with changing(run_id, person) as (run, _):
+    with changing_with_note(run_id, person, note) as (run, _):
         resolving.clear_remaining(run, person, run.step(key), note)
     return run, run.step(key)

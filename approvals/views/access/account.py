@@ -1,9 +1,10 @@
 """A person's own account."""
 
+from dataclasses import replace
+
 from allauth.account.adapter import get_adapter
 from allauth.mfa import app_settings as mfa_settings
 from django.conf import settings
-from django.contrib import messages
 from django.contrib.auth import update_session_auth_hash
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
@@ -12,14 +13,16 @@ from django.urls import reverse
 
 from approvals.forms.account import ChangePasswordForm, PreferencesForm, TokenForm
 from approvals.saga.actors import Actor
-from approvals.saga.errors import Forbidden, Invalid, NotFound
+from approvals.saga.errors import Forbidden, NotFound
 from approvals.selectors.access.people import factors_of, key_with_id, keys_of, uses_password
 from approvals.services.access.accounts import key_issue
 from approvals.services.access.people import password_change, preferences_set, sessions_end
+from approvals.services.forms import subjects
 from approvals.views.access.asking import ask, posted, show_once
 from approvals.views.access.keys import ask_to_revoke
 from approvals.views.access.recent_sign_in import guarded_page, user_of
 from approvals.views.frame.pages import page
+from approvals.views.frame.submitting import say, submit_form
 
 
 @page
@@ -27,15 +30,19 @@ def account(request: HttpRequest, person: Actor) -> HttpResponse:
     user = user_of(request)
     initial = {"time_zone": user.time_zone, "theme": user.theme}
     form = PreferencesForm(posted(request), initial=initial)
-    if form.is_valid():
-        preferences_set(user, **form.cleaned_data)
-        messages.success(request, "Saved your preferences.")
+    subject = replace(subjects.of_person(user, lambda it: [it.time_zone, it.theme]), events=None)
+    sent = submit_form(
+        request, person, form, subject, lambda: preferences_set(user, **form.cleaned_data)
+    )
+    if sent.accepted:
+        say(request, "Saved your preferences.")
         return redirect("account")
     factors = factors_of(user)
     by_type = {factor.type: factor for factor in factors}
     codes = by_type.get("recovery_codes")
     context = {
         "form": form,
+        "subject": subject,
         "has_password": uses_password(user),
         "app": by_type.get("totp"),
         "passkeys": [factor for factor in factors if factor.type == "webauthn"],
@@ -45,7 +52,7 @@ def account(request: HttpRequest, person: Actor) -> HttpResponse:
         "tokens_are_on": settings.PERSONAL_TOKENS,
         "keys": keys_of(user),
     }
-    return render(request, "access/account.html", context, status=422 if form.is_bound else 200)
+    return render(request, "access/account.html", context, status=sent.status)
 
 
 @page
@@ -54,13 +61,16 @@ def password(request: HttpRequest, person: Actor) -> HttpResponse:
     if not uses_password(user):
         raise Forbidden("You sign in through single sign-on, and have no password here.")
 
-    def change() -> None:
+    # Not as part of the change: a refusal would roll back the count of failed attempts.
+    if form.is_valid():
         given = {"username": user.username, "password": form.cleaned_data["current_password"]}
         try:
             if not get_adapter(request).authenticate(request, **given):
-                raise Invalid("That is not your current password.", field="current_password")
+                form.add_error("current_password", "That is not your current password.")
         except ValidationError as throttled:
-            raise Invalid(throttled.messages[0]) from None
+            form.add_error(None, throttled.messages[0])
+
+    def change() -> None:
         password_change(user, form.cleaned_data["password"])
         update_session_auth_hash(request, user)
 
@@ -97,14 +107,20 @@ def end_sessions(request: HttpRequest, person: Actor) -> HttpResponse:
 def add_token(request: HttpRequest, person: Actor) -> HttpResponse:
     form, back = TokenForm(posted(request)), reverse("account")
 
-    def issue() -> HttpResponse:
-        token = key_issue(person, user_of(request), **form.cleaned_data)
+    def show(token: str) -> HttpResponse:
         lead = "Send it to the API as a bearer token."
         return show_once(request, "Your new token", lead, token, back)
 
     lead = "It can do through the API what you can do here, in your name, with no second factor."
     return ask(
-        request, "New personal token", lead, form=form, act=issue, button="Create token", back=back
+        request,
+        "New personal token",
+        lead,
+        form=form,
+        act=lambda: key_issue(person, user_of(request), **form.cleaned_data),
+        then=show,
+        button="Create token",
+        back=back,
     )
 
 

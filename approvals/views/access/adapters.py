@@ -14,6 +14,7 @@ from django.utils.crypto import salted_hmac
 
 from approvals import models
 from approvals.saga.errors import Conflict, Forbidden
+from approvals.saga.values import digest
 from approvals.selectors.access.people import person_named
 from approvals.services.access.sign_ins import lock_record, sign_in_record
 from approvals.views.frame.errors import refused
@@ -38,7 +39,9 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
 
     def _get_login_attempts_cache_key(self, request: HttpRequest, **credentials: str) -> str:
         # allauth's own key includes the Host header, which would give each spelling five tries.
-        return f"password:{credentials['username'].upper()}"
+        # The tries were at one password, so a new password starts afresh.
+        user = person_named(credentials["username"])
+        return f"password:{credentials['username'].upper()}:{digest(user and user.password)}"
 
     def authentication_failed(self, request: HttpRequest, **credentials: str) -> None:
         key = self._get_login_attempts_cache_key(request, **credentials)

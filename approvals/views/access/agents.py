@@ -9,6 +9,7 @@ from approvals.saga.actors import Actor
 from approvals.selectors.access.people import agent_named, agents, keys_of
 from approvals.services.access.accounts import agent_add
 from approvals.services.access.agents import agent_set_active, agent_set_limits, keys_rotate
+from approvals.services.forms import subjects
 from approvals.views.access.asking import ask, posted, show_once
 from approvals.views.access.recent_sign_in import admin_action, admin_page
 
@@ -27,17 +28,14 @@ def agent_page(request: HttpRequest, person: Actor, name: str) -> HttpResponse:
 @admin_action
 def add(request: HttpRequest, person: Actor) -> HttpResponse:
     form = AgentForm(posted(request))
-
-    def create() -> HttpResponse:
-        name = form.cleaned_data["name"]
-        return _show_key(request, name, agent_add(person, name, **form.limits))
-
     return ask(
         request,
         "Add an agent",
         "It gets a key, and sees only its own runs and those that it is named in.",
         form=form,
-        act=create,
+        subject=subjects.of_new("agent", request.POST.get("name", "").strip()),
+        act=lambda: agent_add(person, form.cleaned_data["name"], **form.limits),
+        then=lambda key: _show_key(request, request.POST["name"].strip(), key),
         button="Add agent",
         back=reverse("admin-agents"),
     )
@@ -52,6 +50,7 @@ def limits(request: HttpRequest, person: Actor, name: str) -> HttpResponse:
         f"Limits of {name}",
         "They apply to its next request. Steps that it has already asked for go on.",
         form=form,
+        subject=subjects.of_agent(agent, lambda it: [it.actions, it.tasks, it.may_declare]),
         act=lambda: agent_set_limits(person, agent, **form.limits),
         button="Save",
         said=f"Saved the limits of {name}.",
@@ -62,19 +61,15 @@ def limits(request: HttpRequest, person: Actor, name: str) -> HttpResponse:
 @admin_action
 def rotate(request: HttpRequest, person: Actor, name: str) -> HttpResponse:
     agent = agent_named(name)
-    newest = max((key.id for key in keys_of(agent)), default=0)
-    form = RotationForm(posted(request), initial={"newest_seen": newest})
-
-    def issue() -> HttpResponse:
-        seen = form.cleaned_data["newest_seen"]
-        return _show_key(request, name, keys_rotate(person, agent, form.overlap, newest_seen=seen))
-
+    form = RotationForm(posted(request))
     return ask(
         request,
         f"New key for {name}",
         "The old and the new key both work for a while, so that you can switch without a gap.",
         form=form,
-        act=issue,
+        subject=subjects.of_agent(agent, lambda it: it.keys.count()),
+        act=lambda: keys_rotate(person, agent, form.overlap),
+        then=lambda key: _show_key(request, name, key),
         button="Create key",
         back=_page_of(name),
     )
@@ -90,6 +85,7 @@ def set_active(request: HttpRequest, person: Actor, name: str, active: bool) -> 
         if active
         else "Its keys are refused from now on. Runs that it has started go on: "
         "to hold those too, have someone pause the agent.",
+        subject=subjects.of_agent(agent, lambda it: it.is_active),
         act=lambda: agent_set_active(person, agent, active=active),
         button=verb,
         danger=not active,

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 
-from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 
 from approvals.forms.base import Form
-from approvals.saga.errors import Refusal
-from approvals.views.frame.errors import status_of
+from approvals.saga.values import Json
+from approvals.services.forms.subjects import NOTHING, Subject
+from approvals.views.access.recent_sign_in import user_of
+from approvals.views.frame.submitting import say, submit_form
 
 
 def posted(request: HttpRequest) -> QueryDict | None:
@@ -20,27 +21,26 @@ def ask(
     heading: str,
     lead: str,
     *,
-    act: Callable[[], HttpResponse | None],
+    act: Callable[[], Json],
     button: str,
     back: str,
     form: Form | None = None,
+    subject: Subject = NOTHING,
+    then: Callable[[Json], HttpResponse | None] = lambda result: None,
     said: str = "",
     danger: bool = False,
 ) -> HttpResponse:
-    """Unless `act` has a page of its own to show, it leads `back`, where `said` is flashed."""
+    """Unless `then` makes a page of what `act` returns, it leads `back`, where `said` is shown."""
     form = Form(posted(request)) if form is None else form
-    status = 422 if form.is_bound else 200
-    try:
-        if form.is_valid():
-            if response := act():
-                return response
-            messages.success(request, said)
-            return redirect(back)
-    except Refusal as refusal:
-        form.refuse(refusal)
-        status = status_of(refusal)
-    words = {"heading": heading, "lead": lead, "button": button, "danger": danger}
-    return render(request, "access/ask.html", {**words, "form": form, "back": back}, status=status)
+    sent = submit_form(request, user_of(request).as_actor(), form, subject, act)
+    if sent.accepted:
+        if response := then(sent.result):
+            return response
+        say(request, said)
+        return redirect(back)
+    context = {"heading": heading, "lead": lead, "button": button, "danger": danger}
+    parts = {"form": form, "subject": subject, "back": back}
+    return render(request, "access/ask.html", {**context, **parts}, status=sent.status)
 
 
 def show_once(

@@ -5,6 +5,7 @@ from typing import Any
 from allauth.mfa.recovery_codes import views as codes
 from allauth.mfa.totp import views as totp
 from allauth.mfa.webauthn import views as webauthn
+from django.contrib.auth import update_session_auth_hash
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
@@ -28,11 +29,16 @@ def _guarded(view: View) -> View:
     @after_recent_sign_in
     @only_forms
     def factor_view(request: HttpRequest, **parts: Any) -> HttpResponseBase:
+        user = user_of(request)
+        epoch = user.session_epoch
         try:
-            with factor_changes_recorded(user_of(request)):
-                return view(request, **parts)
+            with factor_changes_recorded(user):
+                response = view(request, **parts)
         except Refusal as refusal:
             return refused(request, refusal)
+        if user.session_epoch != epoch:
+            update_session_auth_hash(request, user)  # This session goes on.
+        return response
 
     return factor_view
 

@@ -8,6 +8,7 @@ from approvals.forms.access import GroupForm
 from approvals.saga.actors import Actor
 from approvals.selectors.access.people import groups
 from approvals.services.access.people import group_set_members
+from approvals.services.forms import subjects
 from approvals.views.access.asking import ask, posted
 from approvals.views.access.recent_sign_in import admin_action, admin_page
 
@@ -19,7 +20,7 @@ def group_list(request: HttpRequest, person: Actor) -> HttpResponse:
 
 @admin_action
 def members(request: HttpRequest, person: Actor) -> HttpResponse:
-    name = request.GET.get("group", "")
+    name = request.GET.get("group", "").replace("\0", "")
     form = GroupForm(posted(request), name)
 
     def save() -> None:
@@ -32,6 +33,7 @@ def members(request: HttpRequest, person: Actor) -> HttpResponse:
         "To approve, a member also needs the role operator or manager. People who use single "
         "sign-on are not listed: the provider sets their groups.",
         form=form,
+        subject=subjects.of_group(name) if name else subjects.NOTHING,
         act=save,
         button="Save",
         said="Saved the group.",

@@ -7,6 +7,7 @@ from approvals import models
 from approvals.saga.actors import Actor
 from approvals.selectors.access.people import key_with_id
 from approvals.services.access.accounts import key_revoke
+from approvals.services.forms import subjects
 from approvals.views.access.asking import ask
 from approvals.views.access.recent_sign_in import admin_page
 
@@ -26,6 +27,7 @@ def ask_to_revoke(
         f"Revoke {key}",
         f"From now on, calls that {key.agent or key.user} makes with it are refused. "
         "This cannot be undone.",
+        subject=subjects.of_key(key),
         act=lambda: key_revoke(person, key),
         button="Revoke",
         danger=True,

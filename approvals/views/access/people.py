@@ -1,8 +1,10 @@
 """The administration of people."""
 
-from django.contrib import messages
+from collections.abc import Iterable
+from functools import partial
+
 from django.core.paginator import Paginator
-from django.db import transaction
+from django.db.models import Model
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -10,6 +12,7 @@ from django.urls import reverse
 from approvals import models
 from approvals.forms.access import PersonForm
 from approvals.saga.actors import Actor
+from approvals.saga.values import Json
 from approvals.selectors.access.people import (
     FACTOR_NAMES,
     factors_of,
@@ -20,8 +23,10 @@ from approvals.selectors.access.people import (
 from approvals.services.access.accounts import user_add
 from approvals.services.access.links import Link, link_issue, link_mail
 from approvals.services.access.people import user_change, user_reset_factors, user_set_active
+from approvals.services.forms import subjects
 from approvals.views.access.asking import ask, posted, show_once
 from approvals.views.access.recent_sign_in import admin_action, admin_page
+from approvals.views.frame.submitting import say, submit
 
 PAGE_SIZE = 100
 
@@ -47,17 +52,17 @@ def person_page(request: HttpRequest, person: Actor, user_id: int) -> HttpRespon
 def invite(request: HttpRequest, person: Actor) -> HttpResponse:
     form = PersonForm(posted(request))
 
-    def add() -> HttpResponse:
-        with transaction.atomic():
-            link = link_issue(person, user_add(person, form.cleaned_data["name"], **form.access))
-        return _hand_over(request, link)
+    def add() -> Json:
+        return _link_for(person, user_add(person, form.cleaned_data["name"], **form.access))
 
     return ask(
         request,
         "Invite a person",
         "They get a link that works once, with which they set up how they sign in.",
         form=form,
+        subject=subjects.of_new("user", request.POST.get("name", "").strip()),
         act=add,
+        then=partial(_hand_over, request, person),
         button="Invite",
         back=reverse("admin-people"),
     )
@@ -68,8 +73,7 @@ def edit(request: HttpRequest, person: Actor, user_id: int) -> HttpResponse:
     user = person_with_id(user_id)
     form = PersonForm(posted(request), user)
 
-    def change() -> HttpResponse | None:
-        user_change(person, user, **form.access)
+    def leave_if_no_admin(_: Json) -> HttpResponse | None:
         return redirect("account") if is_own and "admin" not in user.roles else None
 
     is_own = user == request.user
@@ -79,7 +83,9 @@ def edit(request: HttpRequest, person: Actor, user_id: int) -> HttpResponse:
         f"Change {user}",
         own if is_own else "It applies at once, to their sessions and their tokens.",
         form=form,
-        act=change,
+        subject=subjects.of_person(user, lambda it: [it.roles, it.groups, it.email]),
+        act=lambda: user_change(person, user, **form.access),
+        then=leave_if_no_admin,
         button="Save",
         said=f"Saved {user}.",
         back=_page_of(user),
@@ -94,7 +100,9 @@ def send_link(request: HttpRequest, person: Actor, user_id: int) -> HttpResponse
         f"New sign-in link for {user}",
         "Whoever opens it can set the password, or connect the account to single sign-on. "
         "A second factor is still asked for. Earlier links stop working.",
-        act=lambda: _hand_over(request, link_issue(person, user)),
+        subject=subjects.of_person(user, lambda it: [it.email, _ids(it.links.all())]),
+        act=lambda: _link_for(person, user),
+        then=partial(_hand_over, request, person),
         button="Create link",
         back=_page_of(user),
     )
@@ -108,6 +116,7 @@ def reset_factors(request: HttpRequest, person: Actor, user_id: int) -> HttpResp
         f"Reset the second factors of {user}",
         "Their authenticator app, passkeys and recovery codes are removed, and they are signed "
         "out. First make sure that it is really they who are asking.",
+        subject=subjects.of_person(user, lambda it: [it.session_epoch, _ids(factors_of(it))]),
         act=lambda: user_reset_factors(person, user),
         button="Reset second factors",
         danger=True,
@@ -126,6 +135,7 @@ def set_active(request: HttpRequest, person: Actor, user_id: int, active: bool) 
         if active
         else "They are signed out at once, and their tokens and links are revoked. "
         "Their decisions stand, and stay on the record.",
+        subject=subjects.of_person(user, lambda it: it.is_active),
         act=lambda: user_set_active(person, user, active=active),
         button=verb,
         danger=not active,
@@ -134,12 +144,23 @@ def set_active(request: HttpRequest, person: Actor, user_id: int, active: bool) 
     )
 
 
-def _hand_over(request: HttpRequest, link: Link) -> HttpResponse:
-    user = link.user
-    if problem := link_mail(link):
+def _ids(rows: Iterable[Model]) -> list[int]:
+    return sorted(row.pk for row in rows)
+
+
+def _link_for(admin: Actor, user: models.User) -> Json:
+    link = link_issue(admin, user)
+    return [user.id, link.url, link.lasts]
+
+
+def _hand_over(request: HttpRequest, admin: Actor, issued: Json) -> HttpResponse:
+    user = person_with_id(issued[0])
+    link = Link(user, *issued[1:])
+    # After the commit, and once for a double click.
+    if problem := submit(request, admin, subjects.NOTHING, lambda: link_mail(link), link.url):
         lead = f"{problem}, so pass this link on yourself. It works once, for {link.lasts}."
         return show_once(request, f"Sign-in link for {user}", lead, link.url, _page_of(user))
-    messages.success(request, f"Mailed a link to {user.email}. It works once, for {link.lasts}.")
+    say(request, f"Mailed a link to {user.email}. It works once, for {link.lasts}.")
     return redirect(_page_of(user))
 
 

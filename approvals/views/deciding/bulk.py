@@ -13,7 +13,7 @@ from approvals.saga.actors import Ability, Actor
 from approvals.saga.errors import Refusal
 from approvals.saga.rights import approvals_missing, has_voted
 from approvals.saga.state import Vote
-from approvals.saga.vocabulary import APPROVE, StepStatus
+from approvals.saga.vocabulary import APPROVE, HoldKind, StepStatus
 from approvals.selectors.runs.queues import steps_by_id
 from approvals.views.deciding.outcomes import decide_as_shown, shown_step, what_happened
 from approvals.views.frame.pages import page, way_back
@@ -99,6 +99,8 @@ def _obstacle(item: Item, approving: bool) -> str:
     step, rights = item.row.step, item.row.rights
     if item.is_outdated:
         return what_happened(shown_step(item.row.person, step.run_id, step.key)[1], item.revision)
+    if approving and any(hold.kind == HoldKind.TYPED_IDENTIFIER for hold in step.holds):
+        return "It relies on a typed identifier. Open it to see the provider's record."
     if approving and rights.must_sign_in:
         return "It needs a fresh sign-in. Open it to approve."
     return "" if (rights.approve if approving else rights.reject) else rights.why_not

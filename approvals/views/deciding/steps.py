@@ -1,7 +1,6 @@
 """A step's own page, and the forms that act on a request that waits."""
 
 from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 from django.contrib import messages
@@ -14,12 +13,14 @@ from approvals.saga.actors import Ability, Actor
 from approvals.saga.errors import Conflict, Forbidden, TooMany
 from approvals.saga.steps import step_id
 from approvals.saga.vocabulary import APPROVE, StepStatus
+from approvals.services.forms.subjects import NOTHING
 from approvals.services.notifying.reminders import step_nudge
 from approvals.services.runs.presence import presence_exchange
 from approvals.services.runs.steps import step_request_preview
 from approvals.views.deciding.outcomes import decide_as_shown, shown_step, what_happened
 from approvals.views.frame.pages import ask_to_sign_in, page, way_back
 from approvals.views.frame.sessions import keep_draft, take_draft
+from approvals.views.frame.submitting import press
 from approvals.views.presenting.reviews import Review
 from approvals.views.presenting.runs import ShownRun
 from approvals.views.presenting.steps import ShownStep
@@ -78,15 +79,18 @@ def decide(request: HttpRequest, person: Actor, run_id: str, key: str) -> HttpRe
 
 @page
 def preview(request: HttpRequest, person: Actor, run_id: str, key: str) -> HttpResponse:
-    ask = partial(step_request_preview, person, run_id, key)
+    def ask() -> str:
+        step_request_preview(person, run_id, key)
+        return ""
+
     return _if_as_shown(request, person, run_id, key, Ability.DECIDE, ask)
 
 
 @page
 def nudge(request: HttpRequest, person: Actor, run_id: str, key: str) -> HttpResponse:
-    def send() -> None:
+    def send() -> str:
         told = step_nudge(person, run_id, key, request.POST.get("note", ""))
-        messages.success(request, f"A nudge is on its way to {', '.join(told)}.")
+        return f"A nudge is on its way to {', '.join(told)}."
 
     return _if_as_shown(request, person, run_id, key, Ability.REMEDY, send)
 
@@ -97,16 +101,18 @@ def _if_as_shown(
     run_id: str,
     key: str,
     needs: Ability,
-    act: Callable[[], object],
+    act: Callable[[], str],
 ) -> HttpResponse:
     """For a button that changes nothing in the request, so a change just after the look is safe."""
     _, step = shown_step(person, run_id, key)
-    if request.method == "POST":
+
+    def act_if_as_shown() -> str:
         person.require(needs)
         try:
             if meanwhile := what_happened(step, revision_in(request.POST, step.state.revision)):
                 raise Conflict(meanwhile)
-            act()
+            return act()
         except (Conflict, TooMany) as refusal:
-            messages.error(request, f"Nothing was done. {refusal.message}")
-    return redirect(way_back(request, step.url))
+            raise Conflict(f"Nothing was done. {refusal.message}") from None
+
+    return press(request, person, NOTHING, act_if_as_shown, way_back(request, step.url))

@@ -1,12 +1,14 @@
 """The remedies that the saga allows, as buttons."""
 
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from uuid import UUID
 
 from django.urls import reverse
 
-from approvals.forms.remedies import missing_identifiers
+from approvals.forms.remedies import open_identifiers
 from approvals.saga.actors import Ability, Actor
+from approvals.saga.calls.typed import identifiers_of
 from approvals.saga.remedies import allowed, rollback
 from approvals.saga.remedies.allowed import Remedy
 from approvals.saga.state import Escalation, Run, Step
@@ -56,27 +58,47 @@ class Offer:
     primary: bool = False
 
 
-def step_offers(person: Actor, run: Run, step: Step) -> dict[str, Offer]:
-    return {
-        remedy: _offer(remedy, "step", run.id, step.key)
+class Offers(Mapping[str, Offer]):
+    """Not a dict: in a template, `offers.clear` would call its method when there is no such key."""
+
+    def __init__(self, offers: Iterable[Offer] = ()) -> None:
+        self._by_name = {offer.name: offer for offer in offers}
+
+    def __getitem__(self, name: str) -> Offer:
+        return self._by_name[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._by_name)
+
+    def __len__(self) -> int:
+        return len(self._by_name)
+
+
+def step_offers(person: Actor, run: Run, step: Step) -> Offers:
+    offers = (
+        _offer(remedy, "step", run.id, step.key)
         for remedy in allowed.for_step(person, run, step)
         if remedy != Remedy.IDENTIFY or _may_lack_identifiers(step)
-    }
+    )
+    corrects = Remedy.IDENTIFY if identifiers_of(step) else None
+    return Offers(
+        replace(one, label="Correct identifiers") if one.name == corrects else one for one in offers
+    )
 
 
-def run_offers(person: Actor, run: Run) -> dict[str, Offer]:
+def run_offers(person: Actor, run: Run) -> Offers:
     if run.is_sample or run.erased_at:
-        return {}
+        return Offers()
     possible = {
         "resume": person.can(allowed.ability_to_resume(run)) and not allowed.why_not_resume(run),
         "compensate": person.can(Ability.REMEDY) and rollback.would_change_something(run),
         "mark-done": person.can(Ability.DECIDE) and not allowed.why_not_mark_done(run),
     }
-    return {name: _offer(name, "run", run.id) for name, yes in possible.items() if yes}
+    return Offers(_offer(name, "run", run.id) for name, yes in possible.items() if yes)
 
 
 def escalation_offers(person: Actor, run: Run, escalation: Escalation) -> list[Offer]:
-    offers = run_offers(person, run)
+    offers = dict(run_offers(person, run))
     if step := run.steps.get(escalation.step_key):
         offers |= step_offers(person, run, step)
     if person.can(Ability.DECIDE):
@@ -93,7 +115,7 @@ def escalation_offers(person: Actor, run: Run, escalation: Escalation) -> list[O
 def _may_lack_identifiers(step: Step) -> bool:
     if not step.defined:
         return False
-    return pinned_action(step).identifier_names is None or bool(missing_identifiers(step))
+    return pinned_action(step).identifier_names is None or bool(open_identifiers(step))
 
 
 def _offer(name: str, about: str, *place: str | UUID) -> Offer:

@@ -22,6 +22,7 @@ WARNINGS: dict[str, str] = {
     HoldKind.DUPLICATE: "Possible duplicate",
     HoldKind.AFTER_REJECTION: "Rejected before",
     HoldKind.FAILED_PREDECESSOR: "Earlier step failed",
+    HoldKind.TYPED_IDENTIFIER: "Typed identifier",
     HoldKind.UNUSUAL_VOLUME: "Unusual volume",
 }
 

@@ -16,7 +16,7 @@ from approvals.saga.vocabulary import NO_EFFECT, EscalationKind, Notice, Purpose
 from approvals.selectors.catalogs import catalog_at
 from approvals.templatetags.quantities import duration
 from approvals.views.presenting.context import RunContext
-from approvals.views.presenting.offers import Offer, escalation_offers, run_offers
+from approvals.views.presenting.offers import Offer, Offers, escalation_offers, run_offers
 from approvals.views.presenting.steps import ShownStep
 
 
@@ -48,7 +48,7 @@ class ShownRun(RunContext):
         return self.by_key[self.state.step(key).key]
 
     @cached_property
-    def offers(self) -> dict[str, Offer]:
+    def offers(self) -> Offers:
         return run_offers(self.person, self.state)
 
     @property

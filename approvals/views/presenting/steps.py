@@ -14,12 +14,13 @@ from approvals.saga.values import Json, JsonObject, canonical, leaves
 from approvals.saga.vocabulary import APPROVE, EDIT, Purpose, StepStatus
 from approvals.selectors.catalogs import pinned_action
 from approvals.selectors.privacy.masking import sees_sensitive
+from approvals.selectors.runs.typed import typed_as_seen
 from approvals.services.runs.previews import request_of
 from approvals.templatetags.text import count_hidden
 from approvals.views.presenting.arguments import changes_between, for_reading
 from approvals.views.presenting.context import RunContext
 from approvals.views.presenting.mail import html_as_text
-from approvals.views.presenting.offers import Offer, step_offers
+from approvals.views.presenting.offers import Offers, step_offers
 
 ATTEMPT_WORDS = {
     "": "Under way",
@@ -48,7 +49,7 @@ class ShownStep:
         return pinned_action(self.state) if self.state.defined else None
 
     @cached_property
-    def offers(self) -> dict[str, Offer]:
+    def offers(self) -> Offers:
         return step_offers(self.run.person, self.run.state, self.state)
 
     @cached_property
@@ -60,6 +61,10 @@ class ShownStep:
     def undo(self) -> "ShownStep | None":
         undo = self.run.state.remedy_of(self.state, Purpose.UNDO)
         return ShownStep(self.run, undo) if undo else None
+
+    @cached_property
+    def typed(self) -> Json:
+        return typed_as_seen(self.state)
 
     @property
     def is_masked(self) -> bool:

@@ -1,18 +1,21 @@
 """A remedy is a page that says what will happen, and a form that makes it happen."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
-from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 
 from approvals.forms.base import Form
-from approvals.saga.errors import Conflict, Refusal
-from approvals.views.frame.errors import status_of
+from approvals.saga.actors import Actor
+from approvals.services.forms.subjects import Subject
+from approvals.services.runs.steps import step_records_seen
+from approvals.views.frame.errors import TYPED_FIELDS
 from approvals.views.frame.pages import way_back
 from approvals.views.frame.sessions import take_draft
+from approvals.views.frame.submitting import say, submit_form, what_happened
 from approvals.views.presenting.runs import ShownRun
+from approvals.views.presenting.steps import ShownStep
 
 
 def typed_into(request: HttpRequest) -> QueryDict | None:
@@ -24,29 +27,52 @@ def confirm(
     name: str,
     run: ShownRun,
     form: Form,
+    subject: Subject,
     *,
     offered: bool,
     act: Callable[[], object],
     said: str,
     context: Callable[[], dict[str, Any]] = dict,
+    relies_on: Sequence[ShownStep] = (),
 ) -> HttpResponse:
     """Renders remedies/NAME.html. A post goes to the service even when the remedy is no longer
-    on offer, since the service knows best why not, and takes a second click calmly.
+    on offer, since the service knows best why not.
+
+    Of the steps that it `relies_on`, the page shows typed identifiers with the provider's record.
     """
-    status, came_from = 200, way_back(request, "", "return_to")
-    if request.method == "POST":
-        status = 422
-        try:
-            if form.is_valid():
-                act()
-                messages.success(request, said)
-                return redirect(came_from or run.url)
-        except Refusal as refusal:
-            if not offered:
-                raise
-            form.refuse(refusal)
-            status = status_of(refusal)
+    person, came_from = run.person, way_back(request, "", "return_to")
+    typed = [step for step in relies_on if step.typed]
+
+    def act_knowingly() -> None:
+        if typed:
+            step_records_seen(person, run.state.id, [step.state.key for step in typed])
+        act()
+
+    sent = submit_form(request, person, form, subject, act_knowingly)
+    if sent.accepted:
+        say(request, said)
+        return redirect(came_from or run.url)
+    shown = {"run": run, "form": form, "subject": subject, "way_back": came_from}
     if not offered:
-        raise Conflict("The run has moved on, so this can no longer be done.")
-    shown = {"run": run, "form": form, "way_back": came_from, **context()}
-    return render(request, f"remedies/{name}.html", shown, status=status)
+        shown |= _too_late(person, form, subject)
+        return render(request, "remedies/too_late.html", shown, status=409)
+    shown |= {"typed_steps": typed, **context()}
+    return render(request, f"remedies/{name}.html", shown, status=sent.status)
+
+
+def _too_late(person: Actor, form: Form, subject: Subject) -> dict[str, str]:
+    why = " ".join(map(str, form.non_field_errors())) or (
+        f"The run has moved on. {what_happened(person, subject, None, sure=True)}"
+    )
+    given = getattr(form, "cleaned_data", {})
+    found = [
+        f"{name.removeprefix('identifier.')}: {text}"
+        for name, text in form.data.items()
+        if _is_finding(name) and text
+    ]
+    kept = (given.get(name) or form.data.get(name) for name in TYPED_FIELDS)
+    return {"why": why, "kept": "\n".join([*filter(None, kept), *found])}
+
+
+def _is_finding(name: str) -> bool:
+    return name.startswith(("identifier.", "other_"))

@@ -1,19 +1,23 @@
 """What people do about a run as a whole."""
 
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 
 from approvals.forms.remedies import AnswerForm, BudgetForm, NoteForm
 from approvals.saga.actors import Ability, Actor
-from approvals.saga.errors import Invalid, NotFound
+from approvals.saga.errors import NotFound
 from approvals.saga.flow import escalations
 from approvals.saga.remedies.rollback import undos_to_skip
 from approvals.saga.vocabulary import EscalationKind
 from approvals.selectors.runs.states import read_run
+from approvals.services.forms import subjects
 from approvals.services.runs import lifecycle
 from approvals.services.runs.previews import rollback_preview
 from approvals.views.frame.pages import page, way_back
+from approvals.views.frame.sessions import keep_draft
+from approvals.views.frame.submitting import say, submit_form
 from approvals.views.presenting.runs import ShownRun
 from approvals.views.supporting.confirming import confirm, typed_into
 
@@ -21,20 +25,18 @@ from approvals.views.supporting.confirming import confirm, typed_into
 @page
 def compensate(request: HttpRequest, person: Actor, run_id: str) -> HttpResponse:
     run, form = _open(person, run_id, Ability.REMEDY), NoteForm(typed_into(request))
-    # A post that names no preview must not count as having seen the current one.
-    previewed = request.POST.get("fingerprint") or "none"
+    preview = rollback_preview(run.state)
     return confirm(
         request,
         "compensate",
         run,
         form,
+        subjects.of_rollback(person, run.state),
         offered="compensate" in run.offers,
-        act=lambda: lifecycle.run_compensate(person, run_id, form.text, previewed),
+        act=lambda: lifecycle.run_compensate(person, run_id, form.text),
         said="The run is being undone.",
-        context=lambda: {
-            "preview": rollback_preview(person, run_id),
-            "skipped": undos_to_skip(run.state),
-        },
+        context=lambda: {"preview": preview, "skipped": undos_to_skip(run.state)},
+        relies_on=[run.by_key[one.step.key] for one in preview.undone],
     )
 
 
@@ -47,6 +49,7 @@ def mark_done(request: HttpRequest, person: Actor, run_id: str) -> HttpResponse:
         "mark_done",
         run,
         form,
+        subjects.of_ending(person, run.state),
         offered="mark-done" in run.offers,
         act=lambda: lifecycle.run_mark_done(person, run_id, form.text),
         said="You marked this run done.",
@@ -66,6 +69,7 @@ def resume(request: HttpRequest, person: Actor, run_id: str) -> HttpResponse:
         "resume",
         run,
         form,
+        subjects.of_halt(person, run.state),
         offered="resume" in run.offers,
         act=lambda: lifecycle.run_resume(person, run_id, form.text, getattr(form, "budget", None)),
         said="You resumed this run.",
@@ -84,6 +88,7 @@ def answer(request: HttpRequest, person: Actor, run_id: str, question_id: str) -
         "answer",
         run,
         form,
+        subjects.of_question(person, run.state, question.id),
         offered=question.closed_at is None,
         act=lambda: lifecycle.escalation_answer(person, question.id, form.cleaned_data["answer"]),
         said="Your answer is there for the agent.",
@@ -93,12 +98,23 @@ def answer(request: HttpRequest, person: Actor, run_id: str, question_id: str) -
 
 @page
 def add_note(request: HttpRequest, person: Actor, run_id: str) -> HttpResponse:
-    if request.method == "POST":
-        form = NoteForm(request.POST)
-        if not form.is_valid():
-            raise Invalid(str(form.errors["note"][0]))
+    notes = f"{reverse('run', args=[run_id])}#notes"
+    if request.method != "POST":
+        return redirect(way_back(request, notes))
+    _open(person, run_id, Ability.REMEDY)
+    form = NoteForm(request.POST)
+
+    def add() -> None:
         lifecycle.run_add_note(person, run_id, form.text)
-    return redirect(way_back(request, f"{reverse('run', args=[run_id])}#notes"))
+
+    if not submit_form(request, person, form, subjects.NOTHING, add).accepted:
+        problem = str(next(iter(form.errors.values()))[0])
+        if request.POST.get("note", "").strip():
+            keep_draft(request, problem)
+            return redirect(notes)
+        say(request, problem, messages.ERROR)
+        return redirect(way_back(request, reverse("run", args=[run_id])))
+    return redirect(way_back(request, notes))
 
 
 def _open(person: Actor, run_id: str, needs: Ability) -> ShownRun:

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
@@ -12,13 +11,14 @@ from django.utils import timezone
 
 from approvals.forms.remedies import AddIdentifiersForm, NoteForm, ResolveForm
 from approvals.saga.actors import Ability, Actor
-from approvals.saga.errors import Conflict
 from approvals.saga.readings import Verdict
 from approvals.saga.remedies.resolving import in_transit_until
 from approvals.saga.state import Run, Step
+from approvals.services.forms import subjects
 from approvals.services.runs import previews, steps
 from approvals.views.deciding.outcomes import shown_step
 from approvals.views.frame.pages import page, way_back
+from approvals.views.frame.submitting import press
 from approvals.views.presenting.steps import ShownStep
 from approvals.views.supporting.confirming import confirm, typed_into
 
@@ -65,10 +65,16 @@ def remedy(request: HttpRequest, person: Actor, run_id: str, key: str, name: str
         name,
         run,
         form,
+        subjects.of_step(person, run.state, step.state.key),
         offered=name in step.offers,
         act=lambda: chosen.act(person, run_id, key, form.text),
         said=chosen.said,
         context=context,
+        relies_on=[step]
+        if chosen.sends
+        else [step.target]
+        if name == "retry" and step.target
+        else [],
     )
 
 
@@ -95,6 +101,7 @@ def resolve(request: HttpRequest, person: Actor, run_id: str, key: str) -> HttpR
         "resolve",
         run,
         form,
+        subjects.of_step(person, run.state, step.state.key),
         offered="resolve" in step.offers,
         act=act,
         said="Your finding is on the record.",
@@ -109,18 +116,17 @@ def resolve(request: HttpRequest, person: Actor, run_id: str, key: str) -> HttpR
 def identify(request: HttpRequest, person: Actor, run_id: str, key: str) -> HttpResponse:
     person.require(Ability.REMEDY)
     run, step = shown_step(person, run_id, key)
-    if "identify" not in step.offers:
-        raise Conflict("Only a step that was resolved without its identifiers can be given them.")
+    if not step.state.defined:
+        return redirect(step.url)
     form = AddIdentifiersForm(typed_into(request), step.state)
     return confirm(
         request,
         "identify",
         run,
         form,
-        offered=True,
-        act=lambda: steps.step_resolve(
-            person, run_id, key, Verdict.SUCCEEDED, form.identifiers, form.text
-        ),
+        subjects.of_step(person, run.state, step.state.key),
+        offered="identify" in step.offers,
+        act=lambda: steps.step_identify(person, run_id, key, form.identifiers, form.text),
         said="The identifiers are on the record.",
         context=lambda: {"step": step},
     )
@@ -128,9 +134,9 @@ def identify(request: HttpRequest, person: Actor, run_id: str, key: str) -> Http
 
 @page
 def check(request: HttpRequest, person: Actor, run_id: str, key: str) -> HttpResponse:
-    if request.method == "POST":
+    def ask() -> str:
         _, step = steps.step_check(person, run_id, key)
-        messages.success(
-            request, f"Asking the provider about “{step.title}”. Nothing is sent again."
-        )
-    return redirect(way_back(request, reverse("run", args=[run_id])))
+        return f"Asking the provider about “{step.title}”. Nothing is sent again."
+
+    back = way_back(request, reverse("run", args=[run_id]))
+    return press(request, person, subjects.NOTHING, ask, back)

@@ -1,0 +1,144 @@
+"""Identifiers that a person typed. One wrong digit names somebody else's charge."""
+
+from dataclasses import replace
+
+from approvals.saga.calls.settling import watch
+from approvals.saga.errors import Conflict, Invalid
+from approvals.saga.readings import FINAL, Finding, Reading, Verdict
+from approvals.saga.state import Hold, Run, Step, Typed, scope_of
+from approvals.saga.values import JsonObject, canonical, leaves
+from approvals.saga.vocabulary import HoldKind, ProbeKind, Purpose
+from approvals.saga.world import World
+
+RECORD = "The provider's record"
+
+
+def identifiers_of(step: Step) -> JsonObject:
+    """Those that still rest on a person's word."""
+    given = step.typed.identifiers if step.typed else {}
+    return {name: value for name, value in given.items() if step.identifiers.get(name) == value}
+
+
+def take(run: Run, world: World, step: Step, given: JsonObject) -> None:
+    """Note what is new in `given` as typed. The caller adds it to the step's identifiers."""
+    new = {name: value for name, value in given.items() if step.identifiers.get(name) != value}
+    if not new:
+        return
+    world.reserve_identifiers(step)
+    for name, value in new.items():
+        if why := _why_taken(run, world, step, {name: value}):
+            raise Conflict(
+                f"{why} Look it up again.", code="identifier_taken", field=f"identifiers.{name}"
+            )
+    earlier = identifiers_of(step)
+    # A slip is no earlier identifier of the step.
+    corrected = earlier.keys() & new.keys()
+    step.identifiers = {
+        name: one for name, one in step.identifiers.items() if name not in corrected
+    }
+    step.typed = Typed({**earlier, **new})
+    step.observed_at = world.now  # A look that is under way is about the old ones.
+
+
+def ask_provider(world: World, step: Step) -> None:
+    """For the record under the step's typed identifiers, unless it is here already."""
+    if step.typed and is_checkable(world, step) and not has_record(step):
+        step.typed = replace(step.typed, record=None)
+        watch(step, world)
+
+
+def note_reading(step: Step, reading: Reading) -> None:
+    given = identifiers_of(step)
+    if not (step.typed and given) or has_record(step):
+        return
+    if reading.verdict not in (*FINAL, Verdict.ACCEPTED):
+        unread = reading.verdict == Verdict.UNREADABLE
+        why = "The provider could not be asked." if unread else "The provider has no such record."
+        step.typed = replace(
+            step.typed, record=Finding(RECORD, None if unread else False, None, why)
+        )
+    elif any(str(reading.identifiers.get(name, one)) != str(one) for name, one in given.items()):
+        why = f"The provider has this request as {canonical(reading.identifiers)}."
+        step.typed = replace(step.typed, record=Finding(RECORD, False, None, why))
+    elif any(leaf == step.idempotency_key for _, leaf in leaves(reading.result)):
+        step.typed = None  # The record names this very request.
+    else:
+        saw = reading.identifiers if reading.result is None else reading.result
+        step.typed = replace(step.typed, record=Finding(RECORD, True, saw))
+
+
+def note_seen(step: Step) -> bool:
+    """Whether that is news."""
+    if step.typed is None or step.typed.seen or not has_record(step):
+        return False
+    step.typed = replace(step.typed, seen=True)
+    return True
+
+
+def has_record(step: Step) -> bool:
+    return bool(step.typed and step.typed.record and step.typed.record.passed)
+
+
+def is_checkable(world: World, step: Step) -> bool:
+    return bool(identifiers_of(step)) and world.action_of(step).terms.has_verify
+
+
+def must_wait(run: Run, world: World, remedy: Step) -> bool:
+    """Whether an undo or a completion waits for the provider's record. It asks, if nobody has."""
+    target = _relied_on(run, world, remedy)
+    if not (
+        target and target.typed and target.typed.record is None and is_checkable(world, target)
+    ):
+        return False
+    if ProbeKind.OBSERVE not in target.probes:
+        watch(target, world)
+    return True
+
+
+def why_not_sent(run: Run, world: World, remedy: Step) -> str:
+    if (target := _relied_on(run, world, remedy)) is None or target.typed is None:
+        return ""
+    given, record = identifiers_of(target), target.typed.record
+    why = _why_taken(run, world, target, given)
+    if not why and record and is_checkable(world, target):
+        why = record.detail
+    return why and f"Not sent: it relies on {canonical(given)}, which a person typed. {why}"
+
+
+def holds_for(run: Run, world: World, remedy: Step) -> list[Hold]:
+    target = _relied_on(run, world, remedy)
+    if not (target and target.typed and is_checkable(world, target)) or target.typed.seen:
+        return []
+    why = (
+        f"A person typed the identifier of “{target.title}”. "
+        "Check that the provider's record is that step's."
+    )
+    return [Hold(HoldKind.TYPED_IDENTIFIER, why, run_id=str(run.id), step=target.key)]
+
+
+def _relied_on(run: Run, world: World, remedy: Step) -> Step | None:
+    """The remedy's target, if the remedy would be another without what was typed."""
+    target = run.steps[remedy.target] if remedy.target else None
+    if target is None or not (given := identifiers_of(target)):
+        return None
+    action, scope = world.action_of(target), scope_of(run, target)
+    make_call = action.undo_call if remedy.purpose == Purpose.UNDO else action.complete_call
+    others = {name: value for name, value in target.identifiers.items() if name not in given}
+    try:
+        return None if make_call({**scope, "identifiers": others}) == make_call(scope) else target
+    except Invalid:
+        return target
+
+
+def _why_taken(run: Run, world: World, step: Step, given: JsonObject) -> str:
+    # One that repeats an argument, such as the charge of a refund, may well be shared.
+    own = {str(leaf) for _, leaf in leaves(step.args)}
+    for name, value in given.items():
+        if str(value) in own:
+            continue
+        for other in run.steps.values():
+            if other is not step and other.action == step.action and other.is_known_as(name, value):
+                return f"The {name} {value} belongs to step {other.key} of this run."
+        if holder := world.identified_elsewhere(run, step, name, value):
+            return f"The {name} {value} belongs to a step of another run, “{holder.run_title}”."
+    return ""

@@ -1,0 +1,75 @@
+"""A person gives a step the provider's identifiers, or corrects those that were typed."""
+
+from approvals.saga.actors import Ability, Actor
+from approvals.saga.approving import gate
+from approvals.saga.calls import typed
+from approvals.saga.calls.settling import absorb, settle
+from approvals.saga.errors import Conflict, Invalid
+from approvals.saga.intake.references import has_references
+from approvals.saga.readings import Reading, Verdict
+from approvals.saga.remedies import allowed, counterparts
+from approvals.saga.remedies.allowed import Remedy
+from approvals.saga.state import Run, Step
+from approvals.saga.values import JsonObject
+from approvals.saga.vocabulary import UNSENT, Purpose, StepStatus
+from approvals.saga.world import World
+
+
+def identify(
+    run: Run, world: World, person: Actor, step: Step, identifiers: JsonObject, note: str
+) -> None:
+    person.require(Ability.REMEDY)
+    if not note.strip():
+        raise Invalid("Say what you found, and where.", field="note")
+    allowed.require(Remedy.IDENTIFY, run, step)
+    if not is_news(step, identifiers):
+        why = "Give an identifier that the step lacks, or correct one that a person typed."
+        raise Conflict(why, code="wrong_status")
+    verdict = Verdict(step.status)
+    run.record(
+        "step.resolved", step, by=person, outcome=verdict, identifiers=identifiers, note=note
+    )
+    known = Reading(verdict, identifiers=identifiers, done=step.done, not_done=step.not_done)
+    absorb_typed(run, world, step, known)
+    typed.ask_provider(world, step)
+
+
+def is_news(step: Step, identifiers: JsonObject) -> bool:
+    """Something is added or corrected, and nothing that the provider said is changed."""
+    changed = {name for name, value in identifiers.items() if step.identifiers.get(name) != value}
+    providers = step.identifiers.keys() - typed.identifiers_of(step).keys()
+    return bool(changed) and changed.isdisjoint(providers)
+
+
+def absorb_typed(run: Run, world: World, step: Step, known: Reading) -> None:
+    before = step.identifiers
+    typed.take(run, world, step, known.identifiers)
+    absorb(step, known)
+    if any(step.identifiers[name] != value for name, value in before.items()):
+        _make_anew_what_relied_on(run, world, step)
+
+
+def _make_anew_what_relied_on(run: Run, world: World, step: Step) -> None:
+    for remedy in filter(
+        None, (run.remedy_of(step, one) for one in (Purpose.UNDO, Purpose.COMPLETE))
+    ):
+        if remedy.may_have_effect:
+            if step.status == StepStatus.UNKNOWN:
+                continue  # It must be possible to resolve it.
+            why = f"Step {remedy.key} has gone out with the earlier identifier, so that stays."
+            raise Conflict(why, code="already_sent")
+        if remedy.status not in UNSENT:
+            remedy.intent = ""  # A retry makes it anew.
+            continue
+        _recall(run, remedy)
+        counterparts.derive(run, world, remedy)
+        if remedy.detail:
+            settle(run, world, remedy, StepStatus.FAILED, remedy.detail)
+    for later in run.with_status(StepStatus.NEEDS_APPROVAL, StepStatus.READY):
+        if step.key in later.needs and has_references(later.requested_args):
+            _recall(run, later)
+
+
+def _recall(run: Run, step: Step) -> None:
+    gate.return_to_waiting(step)
+    run.record("step.recalled", step, detail="An identifier that it uses was corrected.")

@@ -1,0 +1,1 @@
+"""What keeps a form of the console from acting twice, or on something that has changed."""

@@ -1,0 +1,142 @@
+"""Every form of the console. A new route needs a line here, or `test_every_form` fails."""
+
+from dataclasses import dataclass, field
+
+from approvals import models
+from approvals.services.access.accounts import COMMAND_LINE
+from approvals.services.access.people import user_set_active
+from tests.access.helpers import user
+from tests.notifications.channels import mail
+from tests.pages.stories import CATALOG, busy_day
+from tests.support.catalogs import payout
+from tests.support.oversight import PASSWORD
+
+WORDS = "{words}"  # stands for what each person types
+NOTE = {"note": WORDS}
+NEW_PASSWORD = "another long phrase"
+
+
+@dataclass(frozen=True)
+class Case:
+    """Two people open the form and fill it in alike. For the second, it is stale."""
+
+    page: str
+    typed: dict = field(default_factory=dict)
+    action: str = ""  # the end of the address that it posts to, if that is not the page's
+    through: tuple = ()  # the actions of forms that lead to it, each with what is typed there
+    people: tuple = ("mia", "max")
+    stale: str = "refused"  # "adds": both count. "own": the second is one's own other browser
+
+
+def admin(page, stale="refused", **typed):
+    return Case(f"/admin/{page}", typed, people=("ada", "abe"), stale=stale)
+
+
+def own(page, stale, **typed):
+    return Case(f"/account{page}", typed, people=("mia", "mia"), stale=stale)
+
+
+PAYOUT, TICKET = "{unknown}/steps/payout", "{partial}/steps/ticket"
+REFUND, CHARGE = "{refund}/steps/refund", "{euros}/steps/charge"
+CASES = {
+    "run-compensate": Case("{completed}/compensate", NOTE),
+    "run-mark-done": Case("{unknown}/mark-done", NOTE),
+    "run-resume": Case("{budget}/resume", {"steps": "9", **NOTE}),
+    "run-answer": Case("{question}/questions/{question_id}", {"answer": WORDS}),
+    "run-notes": Case("{completed}", NOTE, "/notes", stale="adds"),
+    "step-resolve": Case(f"{PAYOUT}/resolve", {"outcome": "succeeded", **NOTE}),
+    "step-identify": Case("{vouched}/steps/payout/identify", {"identifier.payout_id": "7", **NOTE}),
+    "step-undo": Case("{completed}/steps/charge/undo", NOTE),
+    "step-complete": Case(f"{TICKET}/complete", NOTE),
+    "step-accept": Case(f"{TICKET}/accept", NOTE),
+    "step-retry": Case("{undo_failed}/steps/undo:charge/retry", NOTE),
+    "step-withdraw": Case(f"{CHARGE}/withdraw", NOTE),
+    "step-clear": Case("{remaining}/steps/email/clear", NOTE),
+    "step-check": Case(PAYOUT, action="/check", stale="adds"),
+    "step-nudge": Case(CHARGE, action="/nudge"),
+    "step-preview": Case(REFUND, action="/preview", stale="adds"),
+    "step-decide": Case(CHARGE, {"decision": "reject", **NOTE}, "/decide"),
+    "step-edit": Case(
+        f"{CHARGE}/edit",
+        {"confirmed": "{button}"},
+        through=(("", {"args.amount": "12.00", **NOTE}),),
+    ),
+    "approvals-bulk": Case(
+        "/approvals/bulk?decision=reject&items={waiting}", {"decision": "reject", **NOTE}
+    ),
+    "work-check": Case("/work", {"items": "{unknown_item}"}, "/work/check", stale="adds"),
+    "work-assign": Case("/work", {"confirmed": "yes"}, "/work/assign"),
+    "work-clear": Case("/work", NOTE, "/work/clear", (("/work/clear", {"items": "{left_item}"}),)),
+    "pauses": Case("/pauses", {"subject": "everything", **NOTE}, stale="adds"),
+    "pause-lift": Case("/pauses", action="/lift"),
+    "channel-test": Case("/notifications", action="/test", stale="adds"),
+    "channel-send-again": Case("/notifications", action="/resend"),
+    "delivery-send-again": Case("/notifications", action="/resend/{delivery}"),
+    "admin-invite": admin("people/invite", name="nina"),
+    "admin-person-edit": admin("people/{fay}/edit", groups=[]),
+    "admin-person-link": admin("people/{fay}/link"),
+    "admin-person-reset": admin("people/{fay}/reset-factors"),
+    "admin-person-deactivate": admin("people/{fay}/deactivate"),
+    "admin-person-reactivate": admin("people/{gone}/reactivate"),
+    "admin-group-members": admin("groups/members?group=finance", members="{fay}"),
+    "admin-agent-add": admin("agents/-/add", name="billing"),
+    "admin-agent-limits": admin("agents/shopper/limits", may_declare=[]),
+    "admin-agent-rotate": admin("agents/shopper/rotate"),
+    "admin-agent-deactivate": admin("agents/shopper/deactivate"),
+    "admin-agent-reactivate": admin("agents/retired/reactivate"),
+    "admin-key-revoke": admin("keys/{key}/revoke"),
+    "account": own("", "own", theme="dark"),
+    "account-token-add": own("/tokens", "adds", label="A script"),
+    "account-token-revoke": own("/tokens/{key}/revoke", "own"),
+    "account-sessions": own("/sessions", "signed out"),
+    "account-password": own(
+        "/password",
+        "signed out",
+        current_password=PASSWORD,
+        password=NEW_PASSWORD,
+        password_again=NEW_PASSWORD,
+    ),
+}
+
+# These prove who somebody is, with something that works once. tests/access tries each of them.
+PROOFS = """
+    sign-in account_login mfa_authenticate mfa_login_webauthn sso sso-callback forgotten
+    sign-in-link sign-out mfa_activate_totp mfa_deactivate_totp mfa_add_webauthn
+    mfa_remove_webauthn mfa_generate_recovery_codes
+"""
+TAKE_NO_FORM = """
+    home pulse start search notifications approvals approval-updates audit audit-csv audit-jsonl
+    escalations work overview overview-items breaks catalog catalog-version runs run run-history
+    step enrol mfa_index mfa_list_webauthn mfa_view_recovery_codes admin-people admin-person
+    admin-groups admin-agents admin-agent
+"""
+
+
+def stage(site, shop):
+    """What the cases' braces stand for."""
+    day = busy_day(site, shop)
+    shop.faults.drop("POST /payouts")
+    day.vouched = site.agent.start(payout("2001"))
+    site.approve(day.vouched, "payout")
+    site.support.on(day.vouched).do("resolve", "payout", outcome="succeeded", note="By phone.")
+    site.apply(**CATALOG, notify=[mail()])
+    site.agent.start(payout("2002"))
+    models.Delivery.objects.update(status="failed", due_at=None, last_error="Refused")
+    site.support.post("/pauses", action="print_label")
+    for name, role in (("max", "manager"), ("ada", "admin"), ("abe", "admin"), ("gil", "viewer")):
+        site.add_person(name, role)
+    user_set_active(COMMAND_LINE, user("gil"), active=False)
+    site.add_agent("retired")
+    models.Agent.objects.filter(name="retired").update(is_active=False)
+    steps = models.Step.objects
+    return {
+        **{name: run.path for name, run in vars(day).items()},
+        "question_id": day.question.read()["escalations"][0]["id"],
+        "waiting": f"{steps.get(run=day.euros.id).id}:1",
+        "unknown_item": steps.get(run=day.unknown.id, key="payout").id,
+        "left_item": steps.get(run=day.remaining.id, key="email").id,
+        "delivery": models.Delivery.objects.latest("id").id,
+        "fay": user("fay").id,
+        "gone": user("gil").id,
+        "key": user("mia").keys.get().id,
+    }
