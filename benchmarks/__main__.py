@@ -4,7 +4,17 @@ import platform
 import sys
 from collections.abc import Callable
 
-from benchmarks import chaos, long_runs, pages, pgbouncer, providers_pace, repeats, sagas, soak
+from benchmarks import (
+    chaos,
+    long_runs,
+    observing,
+    pages,
+    pgbouncer,
+    providers_pace,
+    repeats,
+    sagas,
+    soak,
+)
 from benchmarks.rig import Servers, servers
 from benchmarks.verdict import MAX_RECOVERY_ALLOWED_SECONDS, MAX_STANDSTILL_ALLOWED_SECONDS
 
@@ -31,7 +41,13 @@ SPEED: dict[str, Callable[[Servers], None]] = {
     "much-data": pages.measure_with_much_data,
     "waiters": pages.measure_with_waiters,
 }
-ALL = {**SPEED, "soak": soak.measure, "repeats": repeats.measure, "chaos": _chaos}
+ALL = {
+    **SPEED,
+    "soak": soak.measure,
+    "repeats": repeats.measure,
+    "observing": observing.measure,
+    "chaos": _chaos,
+}
 
 
 def main() -> None:

@@ -9,6 +9,7 @@ from approvals.models.history import Attempt, Decision
 from approvals.models.intents import IntentPart, KnownIdentity
 from approvals.models.leases import SharedChore
 from approvals.models.notifications import ChannelState, Delivery, Reminder
+from approvals.models.observations import DroppedReports, Observation
 from approvals.models.operations import ConnectionRest, Pause, WorkerHeartbeat
 from approvals.models.receipts import FormReceipt
 from approvals.models.runs import Escalation, Run
@@ -28,11 +29,13 @@ __all__ = [
     "Decision",
     "Declaration",
     "Delivery",
+    "DroppedReports",
     "Escalation",
     "Event",
     "FormReceipt",
     "IntentPart",
     "KnownIdentity",
+    "Observation",
     "Pause",
     "Reminder",
     "Run",

@@ -111,6 +111,14 @@ TABLES: Mapping[str, Mapping[Kind, str]] = {
         Kind.MESSAGE: "body",
         Kind.NOT_PERSONAL: "id due_at lease connection delivery_id trusted received_at",
     },
+    "approvals.Observation": {
+        Kind.MESSAGE: "call_id run title args sensitive secrets error detail",
+        Kind.NOT_PERSONAL: (
+            "id agent at action catalog_version declaration session step_key intent amount "
+            "currency outcome error_kind verdict rules holds"
+        ),
+    },
+    "approvals.DroppedReports": {Kind.NOT_PERSONAL: "id agent reporter count at"},
     "sessions.Session": {
         Kind.MESSAGE: "session_data",
         Kind.NOT_PERSONAL: "session_key expire_date",

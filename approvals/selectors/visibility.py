@@ -78,6 +78,16 @@ class Visible:
         """They are sums over all runs, so they take sight of all."""
         return models.Tally.objects.all() if self.limit is None else models.Tally.objects.none()
 
+    @property
+    def observations(self) -> QuerySet[models.Observation]:
+        """Not masked yet: `selectors.observations` does that."""
+        return self.of_agents(models.Observation)
+
+    def of_agents(self, table: type[Row]) -> QuerySet[Row]:
+        """Of a table whose rows belong to an agent, and to no run. It takes sight of all runs."""
+        rows = table._default_manager.all()
+        return rows if self.limit is None else rows.none()
+
     def sql(self, column: str) -> str:
         """The condition for a statement that has parameters. `column` holds a run's id."""
         if self.limit is None:

@@ -1,6 +1,16 @@
 from django.urls import include, path
 
-from approvals.views import audit, catalog, notifications, overview, pauses, runs, search, start
+from approvals.views import (
+    audit,
+    catalog,
+    notifications,
+    observations,
+    overview,
+    pauses,
+    runs,
+    search,
+    start,
+)
 from approvals.views.deciding import bulk, editing, queue, steps
 from approvals.views.frame import shell
 from approvals.views.supporting import escalations, run_remedies, step_remedies, work, work_items
@@ -35,6 +45,8 @@ urlpatterns = [
     path("overview", overview.overview, name="overview"),
     path("overview/<slug:figure>", overview.items, name="overview-items"),
     path("breaks", overview.breaks, name="breaks"),
+    path("observations", observations.tools, name="observations"),
+    path("observations/calls", observations.calls, name="observed-calls"),
     path("catalog", catalog.catalog, name="catalog"),
     path("catalog/<int:number>", catalog.catalog, name="catalog-version"),
     path("start", start.start, name="start"),

@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from approvals.engine import waking
 from approvals.selectors.operations.due import due_runs
+from approvals.services.observations import observations_forget_old
 from approvals.services.operations import heartbeats
 from approvals.services.overview import figures
 from approvals.services.privacy import retention
@@ -43,6 +44,7 @@ def keep_house(stop: threading.Event) -> None:
         shared("count for the overview", figures.figures_catch_up, 3),
         shared("forget old callbacks", callbacks.callbacks_forget_old, 3600),
         shared("forget expired sign-ins", retention.sign_ins_forget_expired, 3600),
+        shared("forget old observations", observations_forget_old, 600),
         shared("erase old runs", retention.retention_apply, 2),
     ]
     keep_doing(chores, stop, TICK_SECONDS)

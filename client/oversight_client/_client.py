@@ -14,6 +14,8 @@ from oversight_client._exact import exactly
 from oversight_client._gates import GATE_ATTRIBUTE, Gate, GateOptions
 from oversight_client._models import RunOptions, Step
 from oversight_client._modes import awaiting, blocking, drive
+from oversight_client._observing.functions import observed
+from oversight_client._observing.runs import AsyncObservedRun, ObservedRun
 from oversight_client._performing import Performer
 from oversight_client._reports import RETURNED_NONE, has_omissions, logger
 from oversight_client._runs import AsyncRunHandle, RunHandle
@@ -28,7 +30,8 @@ class Client:
     """`url` and `key` default to OVERSIGHT_URL and OVERSIGHT_KEY.
 
     `wait` is how many seconds a call waits for a person. `attempts` and `timeout` bound each
-    request. `tls` is for a private certificate authority.
+    request. `tls` is for a private certificate authority. With `observe`, gated calls run at once
+    and are only reported.
     """
 
     def __init__(
@@ -40,8 +43,9 @@ class Client:
         attempts: int = Settings.attempts,
         timeout: float = Settings.timeout,
         tls: ssl.SSLContext | None = None,
+        observe: bool = False,
     ) -> None:
-        self._session = Session(Settings(url, key, attempts, timeout), wait, tls)
+        self._session = Session(Settings(url, key, attempts, timeout), wait, tls, observe=observe)
 
     def gate(
         self,
@@ -67,7 +71,9 @@ class Client:
             async def call_async(*args: Any, **kwargs: Any) -> Any:
                 return await self._call(self._session.awaiting, gate, args, kwargs)
 
-            gated = wraps(function)(call_async if inspect.iscoroutinefunction(function) else call)
+            enforced = call_async if inspect.iscoroutinefunction(function) else call
+            observer = self._session.observer
+            gated = wraps(function)(observed(observer, gate) if observer else enforced)
             setattr(gated, GATE_ATTRIBUTE, gate)
             return cast(Function, gated)
 
@@ -102,7 +108,8 @@ class AsyncOversight(Client):
         self, key: str, *, wait: float | None = None, **options: Unpack[RunOptions]
     ) -> AsyncRunHandle:
         """For `async with`. The same key again goes on with the same run."""
-        return AsyncRunHandle(self._session, self._twin, key, options, wait)
+        kind = AsyncObservedRun if self._session.observer else AsyncRunHandle
+        return kind(self._session, self._twin, key, options, wait)
 
     async def work(self) -> list[Step]:
         """Perform the cleared calls and undos that this process has functions for."""
@@ -143,6 +150,8 @@ class Oversight(Client):
         self, key: str, *, wait: float | None = None, **options: Unpack[RunOptions]
     ) -> RunHandle:
         """For `with`. The same key again goes on with the same run."""
+        if self._session.observer:
+            return ObservedRun(AsyncObservedRun(self._session, self._twin, key, options, wait))
         return RunHandle(AsyncRunHandle(self._session, self._twin, key, options, wait))
 
     def work(self) -> list[Step]:

@@ -33,12 +33,12 @@ UNREPORTED = {
     "unknown": "It may or may not have happened. Do not repeat it and do not report it as done.",
 }
 
-_current_step: ContextVar[Step] = ContextVar("oversight_step")
+STEP_IN_HAND: ContextVar[Step] = ContextVar("oversight_step")
 
 
 def current_step() -> Step:
     """In a gated function: the step being performed. Give its `idempotency_key` to a provider."""
-    if (step := _current_step.get(None)) is None:
+    if (step := STEP_IN_HAND.get(None)) is None:
         raise Misconfigured("current_step() works only inside a gated function.")
     return step
 
@@ -119,7 +119,7 @@ async def _act(
         why = f"The approved arguments do not fit the function. {explained(error)}"
         return Report(step, claim_id, "failed", why), None, error
 
-    token = _current_step.set(step)
+    token = STEP_IN_HAND.set(step)
     try:
         value = await api.transport.mode.call(call)
         kept = performer.to_store(value)
@@ -128,14 +128,14 @@ async def _act(
         facts["identifiers"] = identifiers_in(stored(error.identifiers)[0], [*error.identifiers])
         return Report(step, claim_id, "partial", str(error), facts), None, error
     except Exception as error:
-        if isinstance(error, (NothingHappened, *gate.options.get("safe_errors", ()))):
-            return Report(step, claim_id, "failed", _described(error)), None, error
-        return Report(step, claim_id, "unknown", _described(error)), None, error
+        if means_nothing_happened(gate, error):
+            return Report(step, claim_id, "failed", described(error)), None, error
+        return Report(step, claim_id, "unknown", described(error)), None, error
     except BaseException as interruption:
-        outbox.put(Report(step, claim_id, "unknown", f"Interrupted: {_described(interruption)}"))
+        outbox.put(Report(step, claim_id, "unknown", f"Interrupted: {described(interruption)}"))
         raise
     finally:
-        _current_step.reset(token)
+        STEP_IN_HAND.reset(token)
 
     codec = gate.signature.result if gate.signature else ANYTHING
     plain, result = stored(kept, codec)
@@ -158,7 +158,11 @@ async def _deliver(api: Api, outbox: Outbox, report: Report) -> Step | None:
         raise
 
 
-def _described(error: BaseException) -> str:
+def means_nothing_happened(gate: Gate, error: BaseException) -> bool:
+    return isinstance(error, (NothingHappened, *gate.options.get("safe_errors", ())))
+
+
+def described(error: BaseException) -> str:
     if isinstance(error, NothingHappened):
         return str(error)
     return f"{type(error).__name__}: {error}".removesuffix(": ")

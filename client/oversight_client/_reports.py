@@ -64,7 +64,7 @@ def stored(value: Any, codec: Codec = ANYTHING) -> tuple[Any, Any]:
 
     A part that cannot be kept is replaced by such a note, and the rest is kept.
     """
-    plain = _storable(_dumped(value, codec, ()))
+    plain = storable(_dumped(value, codec, ()))
     size = len(json.dumps(plain))
     return plain, plain if size <= MAX_RESULT_BYTES else {OMITTED: f"It has {size} bytes."}
 
@@ -82,7 +82,7 @@ def identifiers_in(plain: Any, names: Sequence[str]) -> dict[str, Any]:
     if not isinstance(plain, dict):
         plain = {names[0]: plain} if len(set(names)) == 1 else {}
     ids = [name for name in plain if name == "id" or name.endswith("_id")]
-    found = _storable({name: plain.get(name) for name in [*names, *ids][:MAX_IDENTIFIERS]})
+    found = storable({name: plain.get(name) for name in [*names, *ids][:MAX_IDENTIFIERS]})
     return {
         name: value
         for name, value in found.items()
@@ -110,14 +110,14 @@ def _dumped(value: Any, codec: Codec, above: tuple[int, ...]) -> Any:
     return note
 
 
-def _storable(plain: Any, depth: int = 0) -> Any:
+def storable(plain: Any, depth: int = 0) -> Any:
     if isinstance(plain, dict | list) and depth >= MAX_DEPTH:
         return {OMITTED: "It is nested too deeply."}
     if isinstance(plain, list):
-        return [_storable(item, depth + 1) for item in plain]
+        return [storable(item, depth + 1) for item in plain]
     if isinstance(plain, dict):
         return {
-            _NOT_TEXT.sub("?", name): _storable(name if _NOT_TEXT.search(name) else item, depth + 1)
+            _NOT_TEXT.sub("?", name): storable(name if _NOT_TEXT.search(name) else item, depth + 1)
             for name, item in plain.items()
         }
     if isinstance(plain, str) and _NOT_TEXT.search(plain):

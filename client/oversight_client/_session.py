@@ -3,7 +3,7 @@
 import logging
 import ssl
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -17,6 +17,7 @@ from oversight_client._following import follow
 from oversight_client._gates import Gate
 from oversight_client._models import Action, Step
 from oversight_client._modes import Awaiting, Blocking
+from oversight_client._observing.reporting import Reporter
 from oversight_client._performing import Outcome, Performer
 from oversight_client._reports import Outbox, logger
 from oversight_client._transport import Settings, Transport
@@ -34,6 +35,8 @@ class Block:
     # Pending when the block began, and not asked for again since.
     inherited: set[str] = field(default_factory=set)
     capped: bool = False
+    # While observing, `run_id` is empty until this is called.
+    start: Callable[[Api], Awaitable[None]] | None = None
 
     def set_paused(self, cause: str, is_paused: bool) -> None:
         (self.paused_on.add if is_paused else self.paused_on.discard)(cause)
@@ -51,18 +54,23 @@ current_turn: ContextVar[tuple[str, Counter[str]] | None] = ContextVar(
 
 
 class Session:
-    def __init__(self, settings: Settings, wait: float, tls: ssl.SSLContext | None) -> None:
+    def __init__(
+        self, settings: Settings, wait: float, tls: ssl.SSLContext | None, *, observe: bool = False
+    ) -> None:
         self.wait = wait
         self._blocking_mode = Blocking(tls)
         self.blocking = Api(Transport(settings, self._blocking_mode))
         self.awaiting = Api(Transport(settings, Awaiting(tls)))
         self.outbox = Outbox(self.blocking.transport)
+        self.observer = Reporter(self.blocking.transport) if observe else None
         self.asking = Asking()
         self.open_blocks: set[Block] = set()
         self._functions: dict[str, Gate] = {}
 
     def close(self) -> None:
         self.outbox.flush()
+        if self.observer:
+            self.observer.flush()
         self._blocking_mode.close()
 
     def register(self, gate: Gate) -> None:
@@ -106,6 +114,8 @@ class Session:
             made[words] += 1
             call = replace(call, id=f"{name}/{words}/{made[words]}")
         if block is not None:
+            if block.start:
+                await block.start(api)
             asked = await self.asking.ask(
                 api, action, call, block.run_id, inherited=block.inherited
             )

@@ -20,7 +20,7 @@ from langchain_core.runnables.config import var_child_runnable_config
 from langchain_core.tools import BaseTool, ToolException
 from langchain_core.tools import tool as as_tool
 from langchain_core.tracers.context import register_configure_hook
-from langgraph.errors import GraphInterrupt
+from langgraph.errors import GraphBubbleUp, GraphInterrupt
 from langgraph.types import Command, interrupt
 from pydantic import BaseModel
 
@@ -32,6 +32,7 @@ from oversight_client._exact import Dumped
 from oversight_client._gates import GateOptions
 from oversight_client._models import Step
 from oversight_client._modes import drive
+from oversight_client._observing.watching import Watch
 from oversight_client._performing import Performer
 from oversight_client._session import current_block, current_turn
 from oversight_client._tools import (
@@ -74,6 +75,8 @@ def gate(
     )
     kept = ("name", "description", "args_schema", "return_direct", "tags", "metadata", "extras")
     copied = {name: getattr(inner, name) for name in kept}
+    if overseen.session.observer:
+        return _ObservedTool(**copied, overseen=overseen, inner=inner)
     return _OverseenTool(**copied, overseen=overseen, inner=inner)
 
 
@@ -213,15 +216,53 @@ class _OverseenTool(BaseTool):
         )
 
 
+class _ObservedTool(_OverseenTool):
+    inner: BaseTool
+    injected: set[str] = set()
+    first_argument: str = ""
+
+    def model_post_init(self, context: Any, /) -> None:
+        super().model_post_init(context)
+        # Once, since each takes the tool's whole schema.
+        self.injected, self.first_argument = self._injected_names(), next(iter(self.args), "input")
+
+    def run(self, tool_input: Any, *args: Any, **options: Any) -> Any:
+        with self._watch(tool_input) as watch:
+            return _noted(watch, options, self.inner.run(tool_input, *args, **options))
+
+    async def arun(self, tool_input: Any, *args: Any, **options: Any) -> Any:
+        with self._watch(tool_input) as watch:
+            return _noted(watch, options, await self.inner.arun(tool_input, *args, **options))
+
+    def _watch(self, given: Any) -> Watch:
+        def shown() -> dict[str, Any]:
+            named = {self.first_argument: given} if isinstance(given, str) else given
+            return {name: value for name, value in named.items() if name not in self.injected}
+
+        overseen = self.overseen
+        return Watch(overseen.session.observer, overseen.gate, shown, pauses=(GraphBubbleUp,))
+
+
+def _noted(watch: Watch, options: Mapping[str, Any], output: Any) -> Any:
+    watch.error = _error_in(options.get("tool_call_id"), output)
+    return output
+
+
 def _function_of(tool: BaseTool | None) -> Any:
     return getattr(tool, "func", None) or getattr(tool, "coroutine", None)
 
 
-def _content_of(call_id: str | None, output: Any) -> Any:
+def _error_in(call_id: str | None, output: Any) -> ToolException | None:
     for message in _messages_in(output):
         # A command may carry the whole conversation, with other calls' errors in it.
         if message.status == "error" and (message is output or message.tool_call_id == call_id):
-            raise ToolException(message.content)
+            return ToolException(message.content)
+    return None
+
+
+def _content_of(call_id: str | None, output: Any) -> Any:
+    if error := _error_in(call_id, output):
+        raise error
     if _is_for_the_graph(output):
         return None
     return parsed(output.content) if isinstance(output, ToolMessage) else output

@@ -7,18 +7,25 @@ import copy
 import inspect
 import json
 from collections.abc import Callable, Collection, Mapping
+from contextvars import ContextVar
 from dataclasses import dataclass
-from functools import partial
+from functools import partial, wraps
 from typing import Any, Unpack
 
 from agents import Agent, FunctionTool, Runner, RunResult, RunState, function_tool
 from agents.items import ToolApprovalItem
-from agents.tool import invoke_function_tool, set_function_tool_failure_error_function
+from agents.tool import (
+    invoke_function_tool,
+    maybe_invoke_function_tool_failure_error_function,
+    set_function_tool_failure_error_function,
+)
 from agents.tool_context import ToolContext
 
 from oversight_client._calls import Call
 from oversight_client._client import Client
-from oversight_client._gates import GateOptions
+from oversight_client._gates import Gate, GateOptions
+from oversight_client._observing.reporting import Reporter
+from oversight_client._observing.watching import Watch
 from oversight_client._performing import Performer
 from oversight_client._session import current_block
 from oversight_client._tools import Answer, Tool, catalog_of, gated_tool, parsed, require_ungated
@@ -27,6 +34,7 @@ from oversight_client._values import is_identical
 __all__ = ["catalog_tools", "gate", "run"]
 
 INTERRUPTED = "an interrupted agent"
+_watch: ContextVar[Watch] = ContextVar("oversight_watch")
 
 
 def gate(
@@ -43,6 +51,8 @@ def gate(
         options,
         fills_defaults=hasattr(original.on_invoke_tool, "prepare_arguments"),
     )
+    if observer := overseen.session.observer:
+        return _observed(observer, overseen.gate, original)
     # An error or a timeout that the SDK turned into text for the model would count as a success.
     inner = set_function_tool_failure_error_function(copy.copy(original), None)
     inner.timeout_behavior = "raise_exception"
@@ -125,6 +135,31 @@ class _Hooks:
         return partial(
             invoke_function_tool, function_tool=self.inner, context=context, arguments=text
         )
+
+
+def _observed(observer: Reporter, gate: Gate, original: FunctionTool) -> FunctionTool:
+    async def on_error(context: Any, error: Exception) -> Any:
+        _watch.get().error = error
+        return await maybe_invoke_function_tool_failure_error_function(
+            function_tool=original, context=context, error=error
+        )
+
+    inner = set_function_tool_failure_error_function(copy.copy(original), on_error).on_invoke_tool
+
+    @wraps(inner)
+    async def invoke(context: ToolContext[Any], arguments: str) -> Any:
+        with Watch(observer, gate, partial(_arguments, arguments)) as watch:
+            token = _watch.set(watch)
+            try:
+                return await inner(context, arguments)
+            finally:
+                _watch.reset(token)
+
+    if prepare := getattr(inner, "prepare_arguments", None):
+        vars(invoke)["prepare_arguments"] = prepare
+    outer = copy.copy(original)
+    outer.on_invoke_tool = invoke
+    return outer
 
 
 async def _release(state: RunState[Any], wait: float | None = None) -> bool:

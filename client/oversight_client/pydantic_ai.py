@@ -5,6 +5,7 @@ Approving a deferred call decides nothing: only Oversight does.
 
 import json
 from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, Unpack
@@ -13,6 +14,7 @@ from pydantic_ai import (
     AbstractToolset,
     AgentRunResult,
     ApprovalRequired,
+    CallDeferred,
     DeferredToolRequests,
     DeferredToolResults,
     FunctionToolset,
@@ -26,10 +28,11 @@ from pydantic_ai import (
 from pydantic_ai import Tool as PydanticTool
 
 from oversight_client._calls import Call
-from oversight_client._client import Client
+from oversight_client._client import Client, session_of
 from oversight_client._errors import Misconfigured
 from oversight_client._exact import Approved, Dumped, exactly
 from oversight_client._gates import GateOptions
+from oversight_client._observing.watching import Watch, is_scalar
 from oversight_client._performing import Performer
 from oversight_client._session import current_block
 from oversight_client._tools import Answer, Tool, catalog_of, gated_tool, pause_for, require_ungated
@@ -109,6 +112,8 @@ class _Gated(WrapperToolset[Any]):
 
     async def get_tools(self, ctx: RunContext[Any]) -> dict[str, ToolsetTool[Any]]:
         tools = dict(await super().get_tools(ctx))
+        if session_of(self.client).observer:
+            return tools
         if (tool := tools.get(self.tool_name)) is None:
             # A misspelt name must not leave the real tool ungated without a word.
             if not self.known:
@@ -126,6 +131,9 @@ class _Gated(WrapperToolset[Any]):
     ) -> Any:
         if name != self.tool_name:
             return await super().call_tool(name, tool_args, ctx, tool)
+        if session_of(self.client).observer:
+            with self._watch(tool_args, ctx, tool):
+                return await super().call_tool(name, tool_args, ctx, tool)
         schema = tool.tool_def.parameters_json_schema
         overseen = self.overseen(tool.tool_def.description, schema)
 
@@ -145,6 +153,25 @@ class _Gated(WrapperToolset[Any]):
                 break
         performer = Performer(gate, bind, _value_of)
         return _reply(await overseen.call(overseen.session.awaiting, call, performer))
+
+    def _watch(
+        self, tool_args: dict[str, Any], ctx: RunContext[Any], tool: ToolsetTool[Any]
+    ) -> AbstractContextManager[object]:
+        def shown() -> dict[str, Any]:
+            written = _call_in(ctx)[1] or tool_args
+            converted = {name: one for name, one in tool_args.items() if is_scalar(one)}
+            return {name: converted.get(name, one) for name, one in written.items()}
+
+        observer = session_of(self.client).observer
+        assert observer
+        try:
+            overseen = self.overseen(
+                tool.tool_def.description, tool.tool_def.parameters_json_schema
+            )
+        except Misconfigured:
+            observer.put(None)
+            return nullcontext()
+        return Watch(observer, overseen.gate, shown, pauses=(ApprovalRequired, CallDeferred))
 
 
 def _catalog_tool(overseen: Tool) -> PydanticTool[Any]:

@@ -30,8 +30,9 @@ ORDER_AGENT = "order-agent"
 SUPPORT_AGENT = "support-agent"
 RETURNS_AGENT = "returns-agent"
 FINANCE_AGENT = "finance-agent"
+TRIAL_AGENT = "trial-agent"
 VISITORS_AGENT = "your-agent"
-AGENTS = (ORDER_AGENT, SUPPORT_AGENT, RETURNS_AGENT, FINANCE_AGENT, VISITORS_AGENT)
+AGENTS = (ORDER_AGENT, SUPPORT_AGENT, RETURNS_AGENT, FINANCE_AGENT, TRIAL_AGENT, VISITORS_AGENT)
 
 # Without the characters that are easily misread.
 PASSWORD_ALPHABET = "abcdefghjkmnpqrstuvwxyz23456789"
@@ -47,7 +48,8 @@ def new_passwords() -> dict[str, str]:
 def add_cast(passwords: dict[str, str]) -> dict[str, str]:
     """Returns each one's key or token, by name."""
     keys = {
-        name: agent_add(COMMAND_LINE, name, may_declare=name == VISITORS_AGENT) for name in AGENTS
+        name: agent_add(COMMAND_LINE, name, may_declare=name in (TRIAL_AGENT, VISITORS_AGENT))
+        for name in AGENTS
     }
     for person in PEOPLE:
         user = user_add(

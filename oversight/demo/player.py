@@ -88,7 +88,9 @@ class Player:
             memory.scripts_open.append(story.key)
         try:
             # A visitor may take any time to decide.
-            async with AsyncOversight(self._demo.url, key, wait=math.inf) as oversight:
+            async with AsyncOversight(
+                self._demo.url, key, wait=math.inf, observe=story.observes
+            ) as oversight:
                 await story.work(oversight, self._demo.shop)
         except OversightError as error:
             self.failures.setdefault(story, f"Its agent gave up. {error}")

@@ -13,6 +13,7 @@ ROWS: dict[Happened, str] = {
     "rejected": "Rejected by a person",
     "undecided": "Asked, and not decided",
     "denied": "Denied by a rule",
+    "observed": "Only observed",
 }
 GATES: tuple[Gate, ...] = ("allow", "ask", "deny")
 
@@ -30,6 +31,8 @@ def describe_backtest(result: Backtest) -> Iterator[str]:
         yield f"There are more: these are the newest {backtest.MAX_STEPS:,}, and older rejections."
     if result.rejections_capped:
         yield f"Only the newest {backtest.MAX_REJECTIONS:,} rejections were looked at."
+    if result.observations_capped:
+        yield f"Only the newest {backtest.MAX_STEPS:,} observed calls were looked at."
     if result.beyond_totals:
         yield (
             f"Left out, rejected or not: {counted(result.beyond_totals, 'older step')}, "
@@ -55,7 +58,8 @@ def _table(result: Backtest) -> Iterator[str]:
 
     yield line("What happened", "steps", *(f"would {gate}" for gate in GATES))
     for happened, name in ROWS.items():
-        yield line(name, *counts(happened))
+        if happened != "observed" or counts(happened)[0] != "0":
+            yield line(name, *counts(happened))
     yield line("All", *counts(*ROWS))
 
 

@@ -40,6 +40,7 @@ PAGES = {
     **each(READERS, "", "pulse approvals approvals/updates escalations runs notifications"),
     **each(READERS, "", "work search overview overview/<figure> breaks start"),
     **each(READERS, "", "catalog catalog/<number> audit audit/export.csv audit/export.jsonl"),
+    **each(READERS, "", "observations observations/calls"),
     **each(READERS, "", f"{RUN} {RUN}/history {STEP}"),
     **each(SUPPORT, "work/", "check assign clear"),
     **each(SUPPORT, f"{STEP}/", "resolve identify undo complete accept retry withdraw clear"),
@@ -70,6 +71,7 @@ API = {
     "runs": {"GET": READERS, "POST": AGENTS},
     "steps": {"GET": AGENTS},
     "latest-run": {"GET": AGENTS},
+    "observations": {"GET": READERS, "POST": AGENTS},
     "actions": {"GET": READERS | AGENTS},
     "actions/<name>": {"PUT": AGENTS},
     **each({"GET": READERS}, "", f"approvals escalations events summary {RUN}/events"),
@@ -97,6 +99,7 @@ BODIES = {
 
 # The walk has no such thing to name, so 404 is what those who get in are told.
 NOTHING_THERE = {
+    "observations/calls",
     *("sign-in/link", "sign-in/sso", "sign-in/sso/callback"),
     *("account/app/remove", "account/codes", "account/passkeys/<pk>/remove"),
     "notifications/<channel>/resend/<delivery_id>",

@@ -18,6 +18,7 @@ from approvals.saga.state import Run, Step
 from approvals.saga.steps import step_id
 from approvals.saga.vocabulary import REJECT, HoldKind
 from approvals.selectors.catalogs import declared
+from approvals.selectors.gate.observed_backtest import ObservedTotals, newest_as_steps
 from approvals.selectors.gate.past_totals import PastTotals
 from approvals.selectors.privacy.masking import mask_of
 from approvals.selectors.runs.addresses import step_url
@@ -45,7 +46,7 @@ UNCHANGING_FIELDS = (
 UNREAD_COLUMNS = ("result", "done", "not_done", "context", "preview", "precondition")
 
 Gate = Literal["allow", "ask", "deny"]
-Happened = Literal["allowed", "approved", "rejected", "undecided", "denied"]
+Happened = Literal["allowed", "approved", "rejected", "undecided", "denied", "observed"]
 
 
 @dataclass(frozen=True)
@@ -74,11 +75,17 @@ class Backtest:
     until: datetime
     steps_capped: bool = False
     rejections_capped: bool = False
+    observations_capped: bool = False
     outcomes: Counter[tuple[Happened, Gate]] = field(default_factory=Counter)
     overruled: list[Overruled] = field(default_factory=list)
     broken_rules: Counter[str] = field(default_factory=Counter)
     void: Counter[str] = field(default_factory=Counter)  # by action
     beyond_totals: int = 0  # not judged, since their `recent` totals were not read
+
+    def add(self, step: models.Step, happened: Happened, judgement: Judgement) -> None:
+        self.outcomes[happened, judgement.gate] += 1
+        self.broken_rules.update(judgement.broken_rules)
+        self.void.update([step.action] * judgement.is_void)
 
 
 def backtest(catalog: Catalog) -> Backtest:
@@ -106,9 +113,7 @@ def backtest(catalog: Catalog) -> Backtest:
             continue
         judgement = _judge(catalog, step, totals, gated=step.gated or step.id in own_undos)
         rejection = rejections.get(step.id)
-        result.outcomes["rejected" if rejection else _happened(step), judgement.gate] += 1
-        result.broken_rules.update(judgement.broken_rules)
-        result.void.update([step.action] * judgement.is_void)
+        result.add(step, "rejected" if rejection else _happened(step), judgement)
         if rejection and judgement.gate == "allow":
             mask = mask_of(step.run_id)
             title, note = mask.hide([step.title, rejection.note])
@@ -116,7 +121,23 @@ def backtest(catalog: Catalog) -> Backtest:
             result.overruled.append(
                 Overruled(title, url, rejection.by, rejection.at, note, judgement.rules)
             )
+    _add_observations(catalog, result)
     return result
+
+
+def _add_observations(catalog: Catalog, result: Backtest) -> None:
+    steps = newest_as_steps(result.until - PERIOD, MAX_STEPS + 1)
+    result.observations_capped, steps = len(steps) > MAX_STEPS, steps[:MAX_STEPS]
+    if not steps:
+        return
+    since = steps[-1].created_at
+    result.since = min(since, result.since) if result.outcomes else since
+    totals = ObservedTotals(steps, since) if catalog.rules_use_recent else None
+    for step in steps:
+        if totals and not totals.knows(step.agent_id, step.created_at):
+            result.beyond_totals += 1
+        else:
+            result.add(step, "observed", _judge(catalog, step, totals, gated=True))
 
 
 def _judge(

@@ -20,6 +20,7 @@ GLANCE = f"""
     SELECT EXISTS(SELECT FROM approvals_run WHERE {{run}}),
         EXISTS(SELECT FROM approvals_workerheartbeat WHERE seen_at > %(since)s),
         {HAS_PAUSES},
+        EXISTS(SELECT FROM approvals_observation) OR EXISTS(SELECT FROM approvals_droppedreports),
         (SELECT count(*) FROM (
             SELECT FROM approvals_escalation WHERE closed_at IS NULL AND {{of_run}}
             ORDER BY opened_at, id LIMIT %(most)s) AS open),
@@ -37,6 +38,7 @@ class Glance:
     has_runs: bool
     has_worker: bool
     has_pauses: bool
+    has_observations: bool
     escalations: Capped
     left_over: Capped
 
@@ -65,9 +67,9 @@ def glance(actor: Actor, most_counted: int) -> Glance:
     values = {"most": most_counted + 1, "since": timezone.now() - SILENT_WORKER_IS_GONE_AFTER}
     visible = visible_to(actor)
     statement = GLANCE.format(run=visible.sql("id"), of_run=visible.sql("run_id"))
-    ((has_runs, has_worker, has_pauses, *counts),) = query(statement, values)
+    ((has_runs, has_worker, has_pauses, has_observations, *counts),) = query(statement, values)
     escalations, left_over = (Capped(count, most_counted) for count in counts)
-    return Glance(has_runs, has_worker, has_pauses, escalations, left_over)
+    return Glance(has_runs, has_worker, has_pauses, has_observations, escalations, left_over)
 
 
 def has_agents() -> bool:

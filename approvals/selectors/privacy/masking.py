@@ -28,9 +28,9 @@ State = TypeVar("State", Step, Escalation)
 # The columns in which agents, people and providers write. States have the same names.
 WRITTEN = frozenset(
     name
-    for names in columns_of(Kind.CONTENT, Kind.REMARK, Kind.STEP_KEY, Kind.MESSAGE).values()
+    for table, names in columns_of(Kind.CONTENT, Kind.REMARK, Kind.STEP_KEY, Kind.MESSAGE).items()
     for name in names
-    if name != "actor"
+    if name != "actor" and table is not models.Observation
 )
 # Of the values inside a column, such as a hold, all is masked but these.
 OUR_OWN = frozenset({"kind", "rule", "run_id", "step", "group", "hand_over_group"})

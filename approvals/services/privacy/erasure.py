@@ -41,6 +41,7 @@ class Plan:
     system_events: int
     deliveries: list[int]
     callbacks: list[int]
+    observations: list[int]
     labels: dict[str, int]  # how many rows, by what they are called
     definitions: list[str]  # which mention them, and which nothing can change
 
@@ -51,7 +52,7 @@ class Plan:
     @property
     def is_empty(self) -> bool:
         found = (self.whole, self.in_part, self.system_events, self.deliveries, self.callbacks)
-        return not (self.user or any(self.labels.values()) or any(found))
+        return not (self.user or any(self.labels.values()) or any(found) or self.observations)
 
 
 def plan_for_customer(admin: Actor, texts: Sequence[str]) -> Plan:
@@ -117,6 +118,7 @@ def _plan(
         system_events=scrubbing.mentioning(models.Event.objects.filter(run=None), mention).count(),
         deliveries=[delivery for delivery, run_id in deliveries if run_id not in skipped],
         callbacks=_callbacks_about(mention, whole - skipped),
+        observations=_observations_about(mention),
         labels={str(one._meta.verbose_name): mention.among(one, LABELS).count() for one in LABELS},
         definitions=[
             *(f"catalog version {number}" for number in sorted(catalogs)),
@@ -140,6 +142,13 @@ def _callbacks_about(mention: Mention, run_ids: Collection[UUID]) -> list[int]:
     ]
 
 
+def _observations_about(mention: Mention) -> list[int]:
+    """As with a run, the calls that were made beside one that mentions them go too."""
+    rows = models.Observation.objects.all()
+    sessions = set(mention.rows(rows, MESSAGES[models.Observation], "session"))
+    return list(rows.filter(session__in=sessions).values_list("id", flat=True))
+
+
 def _erase_from_run(admin: Actor, plan: Plan, run: models.Run) -> None:
     if run.id in plan.whole:
         scrubbing.scrub_run(run, admin, "request")
@@ -154,6 +163,7 @@ def _erase_from_run(admin: Actor, plan: Plan, run: models.Run) -> None:
 def _erase_elsewhere(admin: Actor, plan: Plan, note: str, skipped: Collection[UUID]) -> None:
     mention = plan.mention
     models.Delivery.objects.filter(id__in=plan.deliveries).delete()
+    models.Observation.objects.filter(id__in=plan.observations).delete()
     for model, columns in LABELS.items():
         scrubbing.replace_in(model._default_manager.all(), columns, mention, plan.stand_in)
     for session in Session.objects.iterator():

@@ -48,6 +48,13 @@ NAVIGATION = [
     Destination("Runs", "runs", "workflow"),
     Destination("Overview", "overview", "chart-column", section="Insight"),
     Destination("Where sagas break", "breaks", "unlink", section="Insight"),
+    Destination(
+        "Observed calls",
+        "observations",
+        "eye",
+        section="Insight",
+        shown_while=lambda glance: glance.has_observations,
+    ),
     Destination("Audit log", "audit", "scroll-text", section="Insight"),
     Destination("Catalog", "catalog", "book-open", section="Control"),
     Destination("Pauses", "pauses", "circle-pause", section="Control"),

@@ -48,7 +48,7 @@ class Connection:
                     return None
         return await self._renew(link)
 
-    async def call(self, name: str, args: dict[str, Any]) -> types.CallToolResult:
+    async def call(self, name: str, args: dict[str, Any] | None) -> types.CallToolResult:
         link = self._link
         try:
             return await self._call(name, args)
@@ -60,7 +60,7 @@ class Connection:
     async def close(self) -> None:
         await asyncio.gather(*(link.close() for link in self._links))
 
-    async def _call(self, name: str, args: dict[str, Any]) -> types.CallToolResult:
+    async def _call(self, name: str, args: dict[str, Any] | None) -> types.CallToolResult:
         assert self._link
         async with self._link.in_use() as client:
             return await client.call_tool(name, args)

@@ -41,11 +41,14 @@ class Offers:
             for name in [name for name in upstream.tools if name not in self.catalog]:
                 if offer := await upstream.offer(self._session.awaiting, name):
                     tools[name] = offer
+        return list((tools | self.own_tools()).values())
+
+    def own_tools(self) -> dict[str, types.Tool]:
+        tools = {}
         for overseen in self.catalog.values():
             name, description, schema = overseen.offer()
             tools[name] = types.Tool(name=name, description=description, input_schema=schema)
-        tools |= {tool.name: tool for tool in control_tools()}
-        return list(tools.values())
+        return tools | {tool.name: tool for tool in control_tools()}
 
     async def read_catalog(self) -> dict[str, Tool]:
         actions = sent_by_workers(await self._session.awaiting.actions())

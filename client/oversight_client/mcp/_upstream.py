@@ -113,16 +113,21 @@ class Upstream:
         """The action, and the call as Oversight is asked for it."""
         tool, args = self.tools[name], dict(given)
         reason = str(args.pop(REASON, None) or "") if takes_reason(tool.input_schema) else ""
-        gate, config = self._gate(name), self._config_of(name)
-        identity = [*dict.fromkeys([*gate.options["identity"], *args])]
-        is_wider = set(identity) - {*gate.options["identity"], *config.free_text}
-        # Arguments that the schema allows without naming them tell calls apart too.
-        if config.identity is None and is_wider and len(identity) <= MAX_IDENTITY:
-            with suppress(Misconfigured):
-                performer = self._performer(tool, identity)
-                await performer.gate.action(api)
-                gate = self._install(name, performer)
+        gate = self._gate(name)
+        with suppress(Misconfigured):
+            if wider := self._wider(name, args):
+                await wider.gate.action(api)
+                gate = self._install(name, wider)
         return await gate.action(api), gate.noted(Call.of(args, reason=reason))
+
+    def _wider(self, name: str, args: Mapping[str, Any]) -> Performer | None:
+        """Arguments that the schema allows without naming them tell calls apart too."""
+        known, config = self._gate(name).options["identity"], self._config_of(name)
+        identity = [*dict.fromkeys([*known, *args])]
+        is_wider = set(identity) - {*known, *config.free_text}
+        if config.identity is None and is_wider and len(identity) <= MAX_IDENTITY:
+            return self._performer(self.tools[name], identity)
+        return None
 
     def _gate(self, name: str) -> Gate:
         if name in self._faults:
@@ -178,17 +183,26 @@ class Upstream:
         try:
             result = await self.connection.call(name, args)
         except MCPError as error:
-            # The SDK reports a lost reply with a subclass, and a proxy's error as an internal one.
-            is_refusal = type(error) is MCPError and error.code != types.INTERNAL_ERROR
-            if is_refusal and self._is_safe(name, error.message):
-                raise NothingHappened(error.message) from error
+            if harmless := self._meaning_of_refusal(name, error):
+                raise harmless from error
             raise
+        if failure := self._error_in(name, result):
+            raise failure
+        return result
+
+    def _meaning_of_refusal(self, name: str, error: MCPError) -> NothingHappened | None:
+        # The SDK reports a lost reply with a subclass, and a proxy's error as an internal one.
+        is_refusal = type(error) is MCPError and error.code != types.INTERNAL_ERROR
+        is_harmless = is_refusal and self._is_safe(name, error.message)
+        return NothingHappened(error.message) if is_harmless else None
+
+    def _error_in(self, name: str, result: types.CallToolResult) -> Exception | None:
         if not result.is_error:
-            return result
+            return None
         text = " ".join(getattr(block, "text", "") for block in result.content)
         meaning = self._config_of(name).on_error or self._config.on_error
         is_harmless = meaning == "failed" or self._is_safe(name, text)
-        raise (NothingHappened if is_harmless else ToolError)(text)
+        return (NothingHappened if is_harmless else ToolError)(text)
 
     def _is_safe(self, name: str, error: str) -> bool:
         patterns = [*self._config.safe_errors, *self._config_of(name).safe_errors]

@@ -25,6 +25,9 @@ def parser() -> argparse.ArgumentParser:
     line.add_argument("--task", help="the task whose checks and budget apply")
     line.add_argument("--wait", type=float, metavar="S", help="seconds before a pending id")
     line.add_argument("--read-only", metavar="A,B", help="upstream tools that need no gate")
+    line.add_argument(
+        "--observe", action="store_true", help="run upstream calls at once, and only report them"
+    )
     line.add_argument("command", nargs="*", help="after --: the MCP server to stand in front of")
     return line
 
@@ -42,19 +45,24 @@ def main() -> None:
     try:
         try:
             set_here = {name: value for name, value in given.items() if value is not None}
-            asyncio.run(_serve(read_config(options.config, set_here, upstream)))
+            asyncio.run(_serve(read_config(options.config, set_here, upstream), options.observe))
         except* OversightError as errors:
             sys.exit(f"oversight-mcp: {first_of(errors)}")
     except KeyboardInterrupt:
         sys.exit(130)
 
 
-async def _serve(config: Config) -> None:
+async def _serve(config: Config, observe: bool) -> None:
     from mcp.server.lowlevel import NotificationOptions
     from mcp.server.stdio import stdio_server
 
     from oversight_client.mcp._gateway import serving
+    from oversight_client.mcp._observing import observing
 
-    async with serving(AsyncOversight(), config) as server, stdio_server() as (reader, writer):
+    serve = observing if observe else serving
+    async with (
+        serve(AsyncOversight(observe=observe), config) as server,
+        stdio_server() as (reader, writer),
+    ):
         options = server.create_initialization_options(NotificationOptions(tools_changed=True))
         await server.run(reader, writer, options)

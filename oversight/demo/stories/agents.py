@@ -1,13 +1,15 @@
 """Open runs, in which the agent chooses each step as it goes."""
 
+import asyncio
 import itertools
 from contextlib import suppress
+from decimal import Decimal
 
 import httpx
 
-from oversight.demo.cast import SUPPORT_AGENT
+from oversight.demo.cast import SUPPORT_AGENT, TRIAL_AGENT
 from oversight.demo.client import AsyncOversight, Rejected, current_step
-from oversight.demo.scene import Scene, require
+from oversight.demo.scene import LOOK_GAP_SECONDS, Scene, require
 from oversight.demo.shop import Shop
 from oversight.demo.stories.story import Order, Story
 
@@ -149,4 +151,46 @@ class SaysDone(Story):
         await scene.run("marked_done")
 
 
-STORIES = (Replan(), AgentActsItself(), Question(), OutOfBudget(), SaysDone())
+class OnlyObserved(Story):
+    title = "An agent is only observed"
+    happens = (
+        "It refunded twice, and nothing stopped it. Observed calls shows what a gate would do."
+    )
+    agent, observes = TRIAL_AGENT, True
+    order = Order("1086", "Remy", "Linen napkins", 4200, paid=True)
+    before = after = ("refund $12.50", "refund $12.50")
+
+    async def work(self, oversight: AsyncOversight, shop: Shop) -> None:
+        @oversight.gate(identity=["order_id", "dollars"])
+        async def give_back(order_id: str, dollars: Decimal) -> None:
+            headers = {"Authorization": f"Bearer {shop.token}"}
+            refund = {"order_id": order_id, "amount": int(dollars * 100), "currency": "USD"}
+            async with httpx.AsyncClient(headers=headers, timeout=60, trust_env=False) as bank:
+                (await bank.post(f"{shop.url}/refunds", json=refund)).raise_for_status()
+
+        locks: dict[str, bool] = {}
+
+        @oversight.gate(identity=["card"], repeat="update")
+        def lock_gift_card(card: str, locked: bool) -> None:
+            if not card.startswith("G-"):
+                raise ValueError(f"{card} is not a gift card.")
+            locks[card] = locked
+
+        async with oversight.run(self.key, title="A stained napkin in order 1086"):
+            for spelling in ("12.5", "12.50"):
+                await give_back(self.order.id, Decimal(spelling))
+            with suppress(ValueError):
+                lock_gift_card("1086", True)
+            for locked in (True, False, True):
+                lock_gift_card("G-1086", locked)
+
+    async def opening(self, scene: Scene) -> None:
+        scene.waiting_for, calls = "its six calls to be reported.", []
+        while len(calls) < 6:
+            await asyncio.sleep(LOOK_GAP_SECONDS)
+            calls = (await scene.support.call("GET", f"/observations?agent={self.agent}"))["items"]
+        replays = [call["action"] for call in calls if call["verdict"] == "replayed"]
+        require(replays == ["give_back"], "The second refund alone should have been a replay.")
+
+
+STORIES = (Replan(), AgentActsItself(), Question(), OutOfBudget(), SaysDone(), OnlyObserved())

@@ -75,6 +75,7 @@ class Story(ABC):
     title: str
     happens: str
     agent = ORDER_AGENT
+    observes = False
     order: Order
     other_orders: tuple[Order, ...] = ()
     before: tuple[str, ...] = ()

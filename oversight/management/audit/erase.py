@@ -61,6 +61,7 @@ def _describe(plan: Plan) -> Iterator[str]:
         "event": plan.system_events,
         "notification": len(plan.deliveries),
         "callback": len(plan.callbacks),
+        "observed call": len(plan.observations),
         **plan.labels,
     }
     if found := [counted(count, what) for what, count in elsewhere.items() if count]:
