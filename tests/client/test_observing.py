@@ -12,6 +12,7 @@ from oversight_client import AsyncOversight, Oversight, Pending, current_step
 from oversight_client._observing import reporting
 from tests.client import agents
 from tests.client.proxy import Proxy
+from tests.client.snippets import run_snippets
 from tests.support.processes import wait_for
 
 
@@ -120,6 +121,12 @@ def test_the_buffer_is_bounded_and_outlasts_an_outage(server, agent, order, monk
         proxy.refusing = set()
         wait_for(lambda: any(one["dropped"]["count"] == 3 for one in proxy.bodies("/observations")))
     assert [one["verdict"] for one in observed(server, agent, 2)] == ["asked", "asked"]
+
+
+def test_the_manuals_example_gets_the_verdicts_that_it_names(server, agent):
+    run_snippets("docs/observing.md")
+    verdicts = [one["verdict"] for one in observed(server, agent, 3)]
+    assert verdicts == ["asked", "replayed", "conflict"]
 
 
 def played(framework, script, gated):

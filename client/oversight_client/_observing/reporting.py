@@ -56,6 +56,7 @@ class Reporter:
         if self._pid != os.getpid():
             self._reset()  # What a forked child has inherited is its parent's to report.
         with self._lock:
+            self._is_closed = False
             room = MAX_BUFFERED_BYTES - self._bytes if len(self._buffer) < MAX_BUFFERED else 0
             if seen and seen.size <= room:
                 self._buffer.append(seen)
@@ -73,6 +74,7 @@ class Reporter:
         if self._pid == os.getpid() and (thread := self._thread):
             self._hurry.set()
             thread.join(LAST_TRY_SECONDS)
+            self._is_closed = True
             if left := len(self._buffer) + self._dropped - self._dropped_told:
                 logger.warning("Oversight has not heard of %d observed calls.", left)
         atexit.unregister(self.flush)
@@ -80,6 +82,7 @@ class Reporter:
     def _reset(self) -> None:
         self._pid, self._id = os.getpid(), str(uuid.uuid4())
         self._lock, self._hurry = threading.Lock(), threading.Event()
+        self._is_closed = False
         self._thread: threading.Thread | None = None
         # A call stays in it until the server has it. Its id is its place in the order.
         self._buffer: deque[Seen] = deque()
@@ -102,7 +105,7 @@ class Reporter:
 
     def _has_work(self) -> bool:
         with self._lock:
-            if not self._buffer and self._dropped == self._dropped_told:
+            if self._is_closed or (not self._buffer and self._dropped == self._dropped_told):
                 self._thread = None
             return self._thread is not None
 

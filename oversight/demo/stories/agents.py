@@ -185,7 +185,8 @@ class OnlyObserved(Story):
                 lock_gift_card("G-1086", locked)
 
     async def opening(self, scene: Scene) -> None:
-        scene.waiting_for, calls = "its six calls to be reported.", []
+        scene.waiting_for = "its six calls to be reported."
+        calls: list[dict[str, object]] = []
         while len(calls) < 6:
             await asyncio.sleep(LOOK_GAP_SECONDS)
             calls = (await scene.support.call("GET", f"/observations?agent={self.agent}"))["items"]
