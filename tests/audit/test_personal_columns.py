@@ -53,7 +53,12 @@ def test_no_column_that_is_classed_as_not_personal_holds_anyone(run):  # noqa: F
 
 
 def test_erasure_knows_every_table_that_needs_code_of_its_own():
-    assert columns_of(Kind.MESSAGE).keys() == {models.Delivery, models.Callback, Session}
+    assert columns_of(Kind.MESSAGE).keys() == {
+        models.Delivery,
+        models.Callback,
+        models.Observation,
+        Session,
+    }
     assert columns_of(Kind.MESSAGE)[models.Callback] == ["body"]
     assert columns_of(Kind.DEFINITION).keys() == {models.CatalogVersion, models.Declaration}
     copies = columns_of(Kind.STEP_KEY)
