@@ -55,9 +55,10 @@ def test_the_frameworks_manual_runs(server, agent, person):
 
 
 def test_the_gateways_manual_holds_valid_configurations(tmp_path):
-    (written,), (entry,) = blocks("docs/mcp.md", "toml"), blocks("docs/mcp.md", "json")
-    (tmp_path / "mcp.toml").write_text(written)
-    upstream = read_config(tmp_path / "mcp.toml", {}, {}).upstream
+    (entry,) = blocks("docs/mcp.md", "json")
+    for written in blocks("docs/mcp.md", "toml"):
+        (tmp_path / "mcp.toml").write_text(written)
+        upstream = read_config(tmp_path / "mcp.toml", {}, {}).upstream
     arguments = json.loads(entry)["mcpServers"]["payments"]["args"]
     assert arguments == ["--read-only", ",".join(upstream.read_only), "--", *upstream.command]
 
