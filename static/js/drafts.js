@@ -7,6 +7,8 @@ const draftFields = (within) => all("textarea, input[type=text]", within);
 export function restoreDrafts() {
   for (const field of all("form[data-draft]").flatMap(draftFields)) {
     if (!field.value) field.value = sessionStorage.getItem(keyOf(field)) ?? "";
+    // On a slow line, typing begins before this script has arrived.
+    else if (field === document.activeElement) sessionStorage.setItem(keyOf(field), field.value);
   }
 }
 

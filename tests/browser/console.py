@@ -13,6 +13,7 @@ def sign_in(page, name):
     page.get_by_label("Password").fill(PASSWORD)
     page.get_by_role("button", name="Sign in").click()
     expect(page.get_by_label("Password")).to_have_count(0)
+    page.wait_for_load_state()
 
 
 def poll(page):

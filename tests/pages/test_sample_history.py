@@ -40,4 +40,6 @@ def test_the_sample_history_is_marked_consistent_and_at_rest(db):
     path = f"/runs/{runs.filter(status='completed').first().id}"
     assert "Sample" in manager.get(path)
     assert "Compensate" not in manager.get(path)
-    assert "sample data" in manager.post(f"{path}/notes", note="Hello", expect=409)
+    refused = manager.post(f"{path}/notes", note="Hello")
+    assert "sample data" in refused
+    assert "Nobody has left a note" in refused
