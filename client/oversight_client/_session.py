@@ -62,7 +62,7 @@ class Session:
         self.blocking = Api(Transport(settings, self._blocking_mode))
         self.awaiting = Api(Transport(settings, Awaiting(tls)))
         self.outbox = Outbox(self.blocking.transport)
-        self.observer = Reporter(self.blocking.transport) if observe else None
+        self.observer = Reporter(settings, Blocking(tls)) if observe else None
         self.asking = Asking()
         self.open_blocks: set[Block] = set()
         self._functions: dict[str, Gate] = {}

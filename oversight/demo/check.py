@@ -9,7 +9,7 @@ import httpx
 from django.conf import settings
 
 from oversight.demo import cast, ledger
-from oversight.demo.player import theatre_for
+from oversight.demo.player import player_for
 from oversight.demo.shop import Shop
 from oversight.demo.site import Demo
 from oversight.demo.stories import STORIES, THEMES, Story
@@ -31,7 +31,7 @@ class Performance:
 
 
 async def perform(demo: Demo) -> Performance:
-    async with theatre_for(demo) as player:
+    async with player_for(demo) as player:
         await player.play_openings()
         for story in STORIES:
             if problem := ledger.disagreement(story.before, ledger.caused_by(story, demo.shop)):

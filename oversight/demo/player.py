@@ -103,7 +103,7 @@ class Player:
 
 
 @asynccontextmanager
-async def theatre_for(demo: Demo) -> AsyncIterator[Player]:
+async def player_for(demo: Demo) -> AsyncIterator[Player]:
     async with connect(demo.url) as http:
         player = Player(demo, http)
         try:

@@ -5,7 +5,7 @@ import logging
 from collections.abc import Callable
 
 from oversight.demo import cast
-from oversight.demo.player import theatre_for
+from oversight.demo.player import player_for
 from oversight.demo.site import Demo
 
 logger = logging.getLogger(__name__)
@@ -38,7 +38,7 @@ Ctrl-C stops the demo. Start it with --fresh to begin again from nothing.
 
 async def host_visitor(demo: Demo, say: Callable[[str], None]) -> None:
     """Runs until it is cancelled."""
-    async with theatre_for(demo) as player:
+    async with player_for(demo) as player:
         if demo.is_new:
             await player.play_openings()
             for story, failure in player.failures.items():

@@ -123,6 +123,17 @@ def test_the_buffer_is_bounded_and_outlasts_an_outage(server, agent, order, monk
     assert [one["verdict"] for one in observed(server, agent, 2)] == ["asked", "asked"]
 
 
+def test_a_slow_server_still_hears_of_calls_after_close(server, agent, order, monkeypatch):
+    monkeypatch.setattr(reporting, "LAST_TRY_SECONDS", 0)
+    with Oversight(observe=True) as client:
+
+        @client.gate(identity=["text"])
+        def post(text: str) -> None: ...
+
+        post(order)
+    assert [one["args"] for one in observed(server, agent, 1)] == [{"text": order}]
+
+
 def test_the_manuals_example_gets_the_verdicts_that_it_names(server, agent):
     run_snippets("docs/observing.md")
     verdicts = [one["verdict"] for one in observed(server, agent, 3)]

@@ -17,9 +17,9 @@ from oversight_client._errors import ApiError, Invalid, Misconfigured
 from oversight_client._exact import Dumped
 from oversight_client._gates import Gate
 from oversight_client._models import Model
-from oversight_client._modes import drive
+from oversight_client._modes import Blocking, drive
 from oversight_client._reports import logger, storable, stored
-from oversight_client._transport import Transport, backoff
+from oversight_client._transport import Settings, Transport, backoff
 
 MAX_BUFFERED = 10_000
 MAX_BUFFERED_BYTES = 16_000_000
@@ -46,8 +46,10 @@ class Seen:
 
 
 class Reporter:
-    def __init__(self, transport: Transport) -> None:
-        self._api = Api(replace(transport, settings=replace(transport.settings, attempts=1)))
+    def __init__(self, settings: Settings, mode: Blocking) -> None:
+        """`mode` is its own, since its thread may outlast the client."""
+        self._mode = mode
+        self._api = Api(Transport(replace(settings, attempts=1), mode))
         self._undeclarable: set[Gate] = set()
         self._reset()
 
@@ -76,7 +78,7 @@ class Reporter:
             thread.join(LAST_TRY_SECONDS)
             self._is_closed = True
             if left := len(self._buffer) + self._dropped - self._dropped_told:
-                logger.warning("Oversight has not heard of %d observed calls.", left)
+                logger.warning("Oversight has not heard of %d observed calls yet.", left)
         atexit.unregister(self.flush)
 
     def _reset(self) -> None:
@@ -94,19 +96,22 @@ class Reporter:
             self._hurry.wait(backoff(failures) if failures else GATHER_SECONDS)
             self._hurry.clear()
             try:
-                while self._has_work():
+                while self._goes_on(failures):
                     self._send()
                     failures = 0
                 return
             except Exception as error:
-                if not failures:
+                if not (failures or self._is_closed):
                     logger.warning("Observed calls go on, and are reported later. %s", error)
                 failures += 1
 
-    def _has_work(self) -> bool:
+    def _goes_on(self, failures: int) -> bool:
+        """After `close`, only while the server answers."""
         with self._lock:
-            if self._is_closed or (not self._buffer and self._dropped == self._dropped_told):
+            is_told = not self._buffer and self._dropped == self._dropped_told
+            if is_told or (self._is_closed and failures):
                 self._thread = None
+                self._mode.close()
             return self._thread is not None
 
     def _send(self) -> None:
