@@ -9,7 +9,7 @@ from typing import Any, TypeVar, Unpack
 from urllib.parse import quote
 
 from oversight_client import _keys as keys
-from oversight_client._calls import Call
+from oversight_client._calls import Call, holds_reference
 from oversight_client._errors import Conflict, Invalid, Misconfigured, NotFound, Unavailable
 from oversight_client._models import (
     STEPS_VERIFIED,
@@ -102,6 +102,9 @@ class Api:
 
     async def add_call(self, run_id: str, action: Action, call: Call, key: str = "") -> Step:
         """Without a key, one is derived from the arguments that are not free text."""
+        if call.is_literal and holds_reference(call.args):
+            why = f"{action.name} cannot be given an object with the key $from, which is reserved."
+            raise Invalid(422, "invalid", why, "args")
         memo = json.dumps({**call.memo, "call": call.mark}, separators=(",", ":"))
         body = {"action": action.name, "reason": call.reason, "after": call.after, "memo": memo}
 

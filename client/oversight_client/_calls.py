@@ -30,6 +30,8 @@ class Call:
     in_full: dict[str, Any] | None = None
     # Why the tool could not be given exactly this. Only a step of version 1 can answer it then.
     flaw: str = ""
+    # For a tool that the agent performs, whose arguments are all data and never references.
+    is_literal: bool = False
 
     @classmethod
     def of(cls, args: Mapping[str, Any], *, reason: str = "", id: str = "") -> "Call":
@@ -67,6 +69,13 @@ def memo_of(step: Step) -> dict[str, Any]:
         if isinstance(memo := json.loads(step.memo), dict):
             return memo
     return {}
+
+
+def holds_reference(value: Any) -> bool:
+    """Whether Oversight would put another step's identifier in place of a part of it."""
+    if isinstance(value, Mapping):
+        return "$from" in value or any(map(holds_reference, value.values()))
+    return isinstance(value, list | tuple) and any(map(holds_reference, value))
 
 
 def left_out(full: Any, given: Any, place: Place) -> Iterator[tuple[Path, Any, Any]]:

@@ -107,6 +107,7 @@ class Gate:
 
     def noted(self, call: Call) -> Call:
         """With the currency as it was spelt, which Oversight turns into capitals."""
+        call = replace(call, is_literal=True)
         currency = call.args.get(self.options.get("money", ("", ""))[1])
         return replace(call, memo={**call.memo, "currency": currency}) if currency else call
 

@@ -9,7 +9,7 @@ from decimal import Decimal
 import pytest
 from pydantic import BaseModel, Field
 
-from oversight_client import Conflict, Misconfigured, Oversight, Pending, Unavailable
+from oversight_client import Conflict, Invalid, Misconfigured, Oversight, Pending, Unavailable
 from tests.client.agents import FRAMEWORKS, agent_in
 from tests.client.proxy import Proxy
 from tests.client.same_request import tools
@@ -253,3 +253,16 @@ def test_a_restarted_script_gets_the_value_that_was_made_up_first(oversight, per
     assert book(order, second) == first.reference
     with pytest.raises(Conflict):
         book(order, Booking(at=first.at, price=1, reference=uuid.uuid4()))
+
+
+def test_a_tools_argument_is_never_read_as_a_reference(server, agent, oversight, order):
+    @oversight.gate(identity=["name"], identifiers=["id"])
+    def routine_store(name: str, parts: list) -> dict:
+        return {"id": "doc_1"}
+
+    with oversight.run("ticket"):
+        routine_store(order, [])
+        (first,) = server.steps(agent)
+        with pytest.raises(Invalid, match="reserved"):
+            routine_store(f"{order}-copy", [{"$from": f"{first['key']}.identifiers.id"}])
+    assert len(server.steps(agent)) == 1
