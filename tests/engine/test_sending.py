@@ -204,3 +204,22 @@ def test_mail_that_was_surely_not_taken_is_sent_again(site, shop, routine):
     run = site.agent.start(email())
     site.wait("1s")
     assert (run.status, len(shop.mailbox)) == ("completed", 1)
+
+
+@pytest.mark.parametrize("reports", [True, False])
+def test_an_attempt_that_is_overtaken_by_a_late_reply_is_closed(site, shop, routine, reports):
+    routine(charge_card=BLIND | {"idempotency": {"window": "1h"}})
+    run = site.agent.start(charge())
+    frozen = work_lease(run.id)
+    reply = perform(frozen)
+    site.skip("1m")
+    assert work_lease(run.id) is None
+    site.skip("1m")
+    second = work_lease(run.id)
+    work_hand_in(frozen, reply, wants_more=False)
+    if reports:
+        work_hand_in(second, perform(second), wants_more=False)
+    attempt = models.Attempt.objects.get(number=2)
+    assert (bool(attempt.ended_at), attempt.verdict) == (True, "in_doubt")
+    assert attempt.late_reply.startswith("succeeded") == reports
+    assert (run.steps, len(shop.effects("charges"))) == ({"charge": "succeeded"}, 1)

@@ -4,6 +4,7 @@ from datetime import datetime
 
 from approvals.saga.actors import SYSTEM, Actor
 from approvals.saga.flow import escalations
+from approvals.saga.journal import AttemptEnd
 from approvals.saga.knowledge import basis_of, undo_outcome_of
 from approvals.saga.readings import Reading, Verdict
 from approvals.saga.state import Run, Step
@@ -54,9 +55,17 @@ def stand_down(step: Step) -> None:
     schedule(step, ProbeKind.PRECONDITION, None)
 
 
+def _close_attempt(run: Run, step: Step) -> None:
+    """Other word has overtaken the attempt in flight. Its reply, if one comes, is a late one."""
+    if step.sending:
+        reading = Reading(Verdict.IN_DOUBT, "The step moved on before this attempt reported.")
+        run.journal.attempts_ended.append(AttemptEnd(step.key, step.sends, reading, late=False))
+
+
 def settle(
     run: Run, world: World, step: Step, status: StepStatus, detail: str = "", by: Actor = SYSTEM
 ) -> None:
+    _close_attempt(run, step)
     stand_down(step)
     move_step(step, status)
     step.detail, step.settled_at = detail, world.now
@@ -116,6 +125,7 @@ def apply_remedy(run: Run, world: World, remedy: Step) -> None:
 
 def accept(run: Run, world: World, step: Step, by: Actor = SYSTEM) -> None:
     terms = world.action_of(step).terms
+    _close_attempt(run, step)
     stand_down(step)
     move_step(step, StepStatus.ACCEPTED)
     step.detail, step.accepted = "", True
@@ -130,6 +140,7 @@ def accept(run: Run, world: World, step: Step, by: Actor = SYSTEM) -> None:
 
 
 def lose_track(run: Run, world: World, step: Step, why: str) -> None:
+    _close_attempt(run, step)
     stand_down(step)
     move_step(step, StepStatus.UNKNOWN)
     step.detail, step.verify_until = why, None
