@@ -46,6 +46,10 @@ class Seen:
 
 
 class Reporter:
+    _thread: threading.Thread | None
+    _bytes: int
+    _dropped: int
+
     def __init__(self, settings: Settings, mode: Blocking) -> None:
         """`mode` is its own, since its thread may outlast the client."""
         self._mode = mode
@@ -85,7 +89,7 @@ class Reporter:
         self._pid, self._id = os.getpid(), str(uuid.uuid4())
         self._lock, self._hurry = threading.Lock(), threading.Event()
         self._is_closed = False
-        self._thread: threading.Thread | None = None
+        self._thread = None
         # A call stays in it until the server has it. Its id is its place in the order.
         self._buffer: deque[Seen] = deque()
         self._bytes = self._gone = self._dropped = self._dropped_told = 0

@@ -38,12 +38,12 @@ class AsyncObservedRun(AsyncRunHandle):
         await super().__aexit__(kind, error, traceback)
 
     async def submit(
-        self, action: str, args: Mapping[str, Any] | None = None, **options: Any
+        self, /, action: str, args: Mapping[str, Any] | None = None, **options: Any
     ) -> Step:
         return await self._run_here(action, args) or await super().submit(action, args, **options)
 
     async def step(
-        self, action: str, args: Mapping[str, Any] | None = None, **options: Any
+        self, /, action: str, args: Mapping[str, Any] | None = None, **options: Any
     ) -> Step:
         return await self._run_here(action, args) or await super().step(action, args, **options)
 
