@@ -12,6 +12,7 @@ from oversight_client._api import Api
 from oversight_client._calls import Call, memo_of
 from oversight_client._errors import Conflict, Misconfigured, Unavailable
 from oversight_client._models import ENDED, Action, Step
+from oversight_client._reports import logger
 
 MAX_LONE_RUNS_PER_INTENT = 100
 MAX_CALLS_REMEMBERED = 10_000
@@ -35,6 +36,8 @@ class Asking:
         # By run and `exact_key`: the key that was used, and the step's address if it is known.
         self._left: OrderedDict[tuple[str, str], tuple[str, tuple[str, str] | None]] = OrderedDict()
         self._newest: OrderedDict[str, datetime] = OrderedDict()
+        # By run and identity, the `exact_key`s of two updates: the newest request, the last call.
+        self._updates: OrderedDict[tuple[str, str], tuple[str, str]] = OrderedDict()
 
     async def ask(
         self,
@@ -59,9 +62,12 @@ class Asking:
 
         key = kept or keys.call_key(slot[1], call.id)
         step = await self._add(api, action, call, slot, key, title)
-        if kept and self._is_overtaken(run_id, step):
+        thing = (run_id, keys.lone_run_key(action, keys.meaning(action, call.chosen)))
+        if kept and (self._is_overtaken(run_id, step) or self._insists(thing, slot[1], step)):
             kept, key = "", keys.call_key(slot[1], call.id)
             step = await self._add(api, action, call, slot, key, title)
+        if action.repeat == "update" and not call.id:
+            self._note_update(thing, slot[1], step, is_picked_up=bool(kept))
         self.saw(run_id, step)
 
         is_own = kept or (step.pending and step.key in inherited)
@@ -92,6 +98,23 @@ class Asking:
         """A caller who asked for something else after the step had ended is not waiting for it."""
         newest = self._newest.get(run_id)
         return bool(not step.pending and step.settled_at and newest and newest > step.settled_at)
+
+    def _insists(self, thing: tuple[str, str], exact: str, step: Step) -> bool:
+        """After A, B, A, the first A does not answer for the caller's last word."""
+        newest, last = self._updates.get(thing, (exact, exact))
+        return step.status == "succeeded" and last == exact != newest
+
+    def _note_update(
+        self, thing: tuple[str, str], exact: str, step: Step, *, is_picked_up: bool
+    ) -> None:
+        newest = self._updates.get(thing, (exact,))[0] if is_picked_up else exact
+        self._keep(self._updates, thing, (newest, exact))
+        if newest != exact and step.pending and not step.claimable:
+            logger.warning(
+                "“%s” was asked for already, and another update of it since, which will come "
+                "last. To end in this state, call it again once both have ended.",
+                step.title,
+            )
 
     def _keep(self, memory: OrderedDict[Any, Any], name: Any, value: Any) -> None:
         with self._lock:

@@ -106,6 +106,29 @@ def test_a_call_that_was_left_pending_answers_only_until_the_caller_moves_on(
     assert (states, "was not run" in caplog.text) == ([True, False, True], False)
 
 
+@in_and_outside_a_run
+@pytest.mark.parametrize(("asked", "ends_as"), [("ABA", "ABA"), ("ABAB", "AB")])
+def test_an_update_that_a_later_one_overwrote_does_not_answer_the_last_word(
+    oversight, person, order, in_run, caplog, asked, ends_as
+):
+    set_lock = locker(oversight, states := [], wait=0)
+    person.approve()
+
+    def ask_and_leave(states):
+        for state in states:
+            with suppress(Pending):
+                set_lock(order, state == "A")
+        for _ in range(2):
+            person.review()
+            oversight.work()
+
+    with within(oversight, in_run):
+        ask_and_leave(asked)
+        assert "another update of it since" in caplog.text
+        ask_and_leave("A")
+    assert states == [state == "A" for state in ends_as]
+
+
 def test_a_call_keeps_its_key_when_oversight_does_not_answer(server, agent, order):
     with Proxy(server) as proxy, Oversight(proxy.url, attempts=1) as client:
         set_lock = locker(client, states := [], name="routine_lock")
