@@ -23,7 +23,7 @@ from approvals.catalog.language.expressions import Expression, ExpressionError, 
 from approvals.catalog.language.scopes import expressions_in
 from approvals.catalog.language.syntax import Reference
 from approvals.catalog.language.templates import Template, as_text, path_segment
-from approvals.catalog.meaning import formats_in
+from approvals.catalog.meaning import defaults_in, formats_in
 from approvals.catalog.spec import ActionSpec, Probe, Remedy
 from approvals.catalog.wording import shortened
 from approvals.saga.errors import Invalid
@@ -103,11 +103,7 @@ class CatalogAction:
             identity=spec.identity,
             repeat=spec.repeat,
             formats=formats_in(self.schema),
-            defaults={
-                name: field["default"]
-                for name, field in self.schema.get("properties", {}).items()
-                if isinstance(field, dict) and "default" in field
-            },
+            defaults=defaults_in(self.schema),
             has_money=spec.money is not None,
             free_text=spec.free_text,
             sensitive=spec.sensitive,

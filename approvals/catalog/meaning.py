@@ -1,32 +1,49 @@
-"""Where a schema says that one value has several spellings."""
+"""Where a schema says that one value has several spellings: by its format, or by a default."""
 
 from collections.abc import Iterator
 
 from approvals.catalog.checks.shapes import branches, json_types
+from approvals.saga.defaults import Default
 from approvals.saga.meaning import ANY_ITEM, SPELLINGS, Formats
-from approvals.saga.values import Json
+from approvals.saga.values import Json, JsonObject, canonical
 
 
 def formats_in(schema: Json) -> Formats:
-    return tuple(sorted(set(_formats(schema, ()))))
+    found = {
+        (path, part["format"] if part.get("format") in SPELLINGS else "decimal")
+        for path, part in _parts(schema, ())
+        if part.get("format") in SPELLINGS or _is_number_or_its_text(part)
+    }
+    return tuple(sorted(found))
 
 
-def _formats(schema: Json, path: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], str]]:
+def defaults_in(schema: Json) -> tuple[Default, ...]:
+    found = {
+        Default(path, name, canonical(field["default"]), _required(part) if path else ())
+        for path, part in _parts(schema, ())
+        for name, field in part.get("properties", {}).items()
+        if isinstance(field, dict) and "default" in field
+    }
+    return tuple(sorted(found))
+
+
+def _required(schema: JsonObject) -> tuple[str, ...]:
+    return tuple(sorted(schema.get("required", ())))
+
+
+def _parts(schema: Json, path: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], JsonObject]]:
     if not isinstance(schema, dict):
         return
-    if schema.get("format") in SPELLINGS:
-        yield path, schema["format"]
-    elif _is_number_or_its_text(schema):
-        yield path, "decimal"
+    yield path, schema
     inner = [*schema.get("properties", {}).items()]
     inner += [(str(at), item) for at, item in enumerate(schema.get("prefixItems", ()))]
     # Beside named parts, "any" would cover those too.
     if not inner:
         inner = [(ANY_ITEM, schema.get(key)) for key in ("items", "additionalProperties")]
     for name, part in inner:
-        yield from _formats(part, (*path, name))
+        yield from _parts(part, (*path, name))
     for branch in branches(schema):
-        yield from _formats(branch, path)
+        yield from _parts(branch, path)
 
 
 def _is_number_or_its_text(schema: Json) -> bool:

@@ -21,12 +21,14 @@ def fingerprint(apps: Any, editor: Any) -> None:
     for column, number, action in _definitions(apps):
         identity = Identity.of(action.terms)
         # An erased step keeps the intent that version 1 gave it.
-        known |= {(action.name, identity), (action.name, Identity(identity.names))}
+        as_version_1 = Identity(identity.names, defaults=identity.defaults)
+        known |= {(action.name, identity), (action.name, as_version_1)}
         versions.setdefault((action.name, identity), {}).setdefault(column, []).append(number)
     table = apps.get_model("approvals", "KnownIdentity")
     table.objects.bulk_create(table(action=name, identity=asdict(one)) for name, one in known)
     for (name, identity), pinned in versions.items():
-        for column, numbers in pinned.items() if identity.formats or identity.names[1:] else ():
+        has_more_to_store = identity.formats or identity.defaults or identity.names[1:]
+        for column, numbers in pinned.items() if has_more_to_store else ():
             _fingerprint_steps(apps, name, identity, {f"{column}__in": numbers})
 
 

@@ -18,7 +18,7 @@ class KnownIdentity(models.Model):
 
 
 class IntentPart(models.Model):
-    """The digest of one of a step's identifying arguments, if it has several."""
+    """A further fingerprint of a step: see `Identity.parts`."""
 
     step = models.ForeignKey(
         Step, models.DO_NOTHING, related_name="+", db_index=False, db_constraint=False

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from datetime import timedelta
 from typing import Literal, Protocol
 
+from approvals.saga.defaults import Default
 from approvals.saga.meaning import Formats
 from approvals.saga.values import JsonObject
 from approvals.saga.vocabulary import Repeat
@@ -26,7 +27,7 @@ class Terms:
     identity: tuple[str, ...]
     repeat: str = Repeat.REPLAY
     formats: Formats = ()
-    defaults: JsonObject = field(default_factory=dict)
+    defaults: tuple[Default, ...] = ()
     has_money: bool = False
     free_text: tuple[str, ...] = ()
     sensitive: tuple[str, ...] = ()

@@ -74,6 +74,21 @@ def test_a_new_argument_with_a_default_changes_no_request(site, shop):
     assert holds_of(site.agent.start(payout())) == ["duplicate"]
 
 
+@pytest.mark.parametrize("is_added", [True, False])
+def test_a_default_inside_an_argument_changes_no_request(site, is_added):
+    def ask(has_default):
+        country = {**TEXT, "default": "FR"} if has_default else TEXT
+        place = {"type": "object", "properties": {"city": TEXT, "country": country}}
+        run = declare(site, {"value": {"type": "array", "items": place}})
+        run.add({"action": "tool", "args": {"value": [{"city": "Nice"}]}})
+        return run
+
+    first = ask(has_default=not is_added)
+    site.approve(first, "tool")
+    first.do("claim", "tool", claim_id="one")
+    assert "duplicate" in holds_of(ask(has_default=is_added), "tool")
+
+
 def test_an_erased_step_is_still_recognised(site):
     identify_by(site, TWO)
     site.agent.start(payout(note="For Ada Byron"))

@@ -7,6 +7,7 @@ import unicodedata
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 
+from approvals.saga.defaults import Default, with_defaults, without_defaults
 from approvals.saga.meaning import ANY_ITEM, Formats, meant
 from approvals.saga.terms import Terms
 from approvals.saga.values import Json, JsonObject, canonical, digest
@@ -21,15 +22,19 @@ class Identity:
     names: tuple[str, ...]
     formats: Formats = ()
     tells_null_from_absent: bool = False
+    defaults: tuple[Default, ...] = ()  # what that version filled in before it stored a request
 
     @classmethod
     def of(cls, terms: Terms) -> "Identity":
         formats = tuple(
             one for one in terms.formats if set(one[0][:1]) & {*terms.identity, ANY_ITEM}
         )
+        defaults = tuple(
+            one for one in terms.defaults if (*one.within, one.name)[0] in terms.identity
+        )
         # A null does not rule out a duplicate where money moves, or where it may be a default.
-        fills_null = any(terms.defaults.get(name, "") is None for name in terms.identity)
-        return cls(terms.identity, formats, not (terms.has_money or fills_null))
+        fills_null = any(not one.within and one.value == "null" for one in defaults)
+        return cls(terms.identity, formats, not (terms.has_money or fills_null), defaults)
 
     def intent(self, action: str, args: JsonObject) -> str:
         """A forgiving fingerprint: `1042`, `"1042"` and `" 1042"` are one order.
@@ -39,12 +44,20 @@ class Identity:
         values = self.values(args, self.names)
         return digest([action, [values[name] for name in self.names]])
 
-    def parts(self, action: str, args: JsonObject, names: Iterable[str] | None = None) -> set[int]:
-        """A fingerprint for each name, so that a version with only some of them finds the step."""
-        if len(self.names) < 2:
-            return set()
-        values = self.values(args, self.names if names is None else names)
-        return {int(digest([action, sorted(self.names), *one])[:15], 16) for one in values.items()}
+    def parts(self, action: str, args: JsonObject) -> set[int]:
+        """Further fingerprints of a step, by which other versions of its action find it."""
+        parts = self.named_parts(action, args, self.names) if len(self.names) > 1 else set()
+        bare = self.bare_intent(action, args)
+        return parts if bare == self.intent(action, args) else {*parts, _as_part(bare)}
+
+    def named_parts(self, action: str, args: JsonObject, names: Iterable[str]) -> set[int]:
+        """One for each name, so that a version with only some of them finds the step."""
+        values = self.values(args, names)
+        return {_as_part(digest([action, sorted(self.names), *one])) for one in values.items()}
+
+    def bare_intent(self, action: str, args: JsonObject) -> str:
+        """Without the nulls inside arguments, for a version that fills those in."""
+        return self.intent(action, {name: _without_nulls(value) for name, value in args.items()})
 
     def values(self, args: JsonObject, names: Iterable[str]) -> dict[str, Json]:
         null, args = _GIVEN_NULL if self.tells_null_from_absent else "", meant(args, self.formats)
@@ -68,19 +81,19 @@ def likeness_of(terms: Terms, args: JsonObject, others: Iterable[Identity]) -> L
     own, action = Identity.of(terms), terms.name
     intents, groups, locks = set[str](), set[frozenset[int]](), set[str]()
     # Before an argument had its default, the same request was stored without it.
-    as_given = {
-        name: value
-        for name, value in args.items()
-        if name not in terms.defaults or terms.defaults[name] != value
-    }
+    as_given = without_defaults(args, terms.defaults)
     for identity in {own, *others}:
         shared = sorted(set(identity.names) & set(own.names))
-        for spelling in (args, as_given) if len(as_given) < len(args) else (args,):
+        if any(one.within and one.value == "null" for one in own.defaults):
+            groups.add(frozenset({_as_part(identity.bare_intent(action, args))}))
+        spellings = [args, as_given, with_defaults(as_given, identity.defaults)]
+        spellings.append(with_defaults(args, identity.defaults))
+        for spelling in (one for at, one in enumerate(spellings) if one not in spellings[:at]):
             if shared or all(name in spelling for name in identity.names) or identity == own:
                 intents.add(identity.intent(action, spelling))
                 locks.add(digest([action, identity.values(spelling, identity.names)]))
             if 0 < len(shared) < len(identity.names):
-                groups.add(frozenset(identity.parts(action, spelling, shared)))
+                groups.add(frozenset(identity.named_parts(action, spelling, shared)))
             if shared:
                 locks.add(digest([action, identity.values(spelling, shared)]))
     return Likeness(frozenset(intents), frozenset(groups), frozenset(locks))
@@ -103,6 +116,16 @@ def differing(
         or name not in second
         or canonical(first[name]) != canonical(second[name])
     ]
+
+
+def _as_part(fingerprint: str) -> int:
+    return int(fingerprint[:15], 16)
+
+
+def _without_nulls(value: Json) -> Json:
+    if isinstance(value, Mapping):
+        return {name: _without_nulls(item) for name, item in value.items() if item is not None}
+    return [_without_nulls(item) for item in value] if isinstance(value, list) else value
 
 
 def _loosely(value: Json, null: str) -> Json:

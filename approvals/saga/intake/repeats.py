@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import dataclass
 
+from approvals.saga.defaults import with_defaults
 from approvals.saga.errors import Invalid
 from approvals.saga.intake.intents import differing, identity_of
 from approvals.saga.intake.likes import are_related, likeness_for, may_have_acted_since, steps_like
@@ -50,7 +51,9 @@ def with_identity(run: Run, world: World, asked: Asked) -> list[Step]:
             with suppress(Invalid):  # That version may have filled in a default that is gone.
                 wanted.add(identity_of(terms, pinned.describe(asked.spellings[0]).args))
         known = (step.args, step.requested_args)
-        return any(identity_of(terms, {**terms.defaults, **args}) in wanted for args in known)
+        return any(
+            identity_of(terms, with_defaults(args, terms.defaults)) in wanted for args in known
+        )
 
     return [
         step for step in candidates if step.action == terms.name and step.defined and has_it(step)

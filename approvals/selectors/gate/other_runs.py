@@ -101,7 +101,7 @@ def _rivals(run_id: UUID, likeness: Likeness, which: Q) -> list[Rival]:
 
 
 def _with_all_parts(likeness: Likeness) -> list[UUID]:
-    """It asks nothing unless the action's identity has lost a name at some time."""
+    """It asks nothing unless the identity has lost a name at some time, or fills in nulls."""
     found: list[UUID] = []
     for first, *rest in likeness.groups:
         parts = models.IntentPart.objects.filter(digest=first)

@@ -84,3 +84,19 @@ def test_the_adapters_pick_up_what_version_1_left_pending(
         )
         assert server.refunded(args["order_id"]) == [5]
     assert len(server.steps(agent)) == len(FRAMEWORKS)
+
+
+PAY_IN_A_RUN = """
+import json, sys, oversight_client
+from tests.client.same_request.upgraded import pay_in
+print(json.dumps({"client": oversight_client.__file__, "answer": pay_in(*sys.argv[1:])}))
+"""
+
+
+@pytest.mark.parametrize("is_old_first", [True, False])
+def test_a_call_in_another_run_is_held_whichever_client_made_the_first(
+    agent, released, order, is_old_first
+):
+    clients = [lambda *args: released("-c", PAY_IN_A_RUN, *args)["answer"], upgraded.pay_in]
+    first, second = clients if is_old_first else clients[::-1]
+    assert (first("one", order), second("two", order)) == ("paid", ["duplicate"])

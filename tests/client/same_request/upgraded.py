@@ -9,7 +9,7 @@ from decimal import Decimal
 from pydantic import BaseModel, Field
 
 import oversight_client
-from oversight_client import NothingHappened, Oversight, StepError
+from oversight_client import NothingHappened, Oversight, Pending, StepError
 
 
 class Card(BaseModel):
@@ -68,6 +68,20 @@ def play(order):
                 except StepError as error:
                     answers.append(type(error).__name__)
     return {"client": oversight_client.__file__, "performed": performed, "answers": answers}
+
+
+def pay_in(run, order):
+    client = Oversight(wait=0)
+
+    @client.gate(identity=["order_id", "payment"])
+    def routine_charge(order_id: str, payment: Payment) -> str:
+        return "paid"
+
+    with client.run(run):
+        try:
+            return routine_charge(order, Payment(by=Card(number="1"), memo=None))
+        except Pending as pending:
+            return [hold.kind for hold in pending.step.holds]
 
 
 if __name__ == "__main__":
