@@ -199,6 +199,65 @@ def test_probes_honour_retry_after_for_the_whole_connection(site, shop):
     assert {run.status for run in runs} == {"completed"}
 
 
+def test_one_retry_after_is_waited_out_before_a_precondition_is_escalated(site, shop):
+    configure(site, charge_card=IS_OPEN)
+    shop.faults.answer(PROBE, 429, retry_after=600, times=None)
+    runs = [site.agent.start(charge(order)) for order in "123"]
+    site.wait("14m")
+    assert [run.escalations for run in runs] == [[]] * 3
+    site.wait("2m")
+    assert [run.escalations for run in runs] == [[("blocked", "charge")]] * 3
+    shop.faults.clear()
+    site.wait("10m")
+    assert ({run.status for run in runs}, len(shop.effects("charges"))) == ({"completed"}, 3)
+
+
+def test_waiting_for_a_lock_does_not_put_off_a_preconditions_deadline(site, shop):
+    configure(site, charge_card={**IS_OPEN, "lock": "till"}, ship={"lock": "till"})
+    shop.faults.drop(PROBE, times=None)
+    shop.faults.pending("POST /shipments")
+    run = site.agent.start(charge())
+    site.work()
+    site.agent.start(ship())
+    for duration in ("1s", "4m", "1m"):
+        site.skip(duration)
+        site.work()
+    assert run.escalations == [("blocked", "charge")]
+
+
+@pytest.mark.parametrize("is_lost", [False, True], ids=["accepted", "in doubt"])
+def test_steps_that_never_get_a_turn_to_ask_become_unknown(site, shop, is_lost):
+    configure(site, charge_card={"idempotency": None})
+    if is_lost:
+        shop.faults.drop(CHARGES, committed=True, times=None)
+    else:
+        shop.faults.pending(CHARGES, times=None)
+    for route in ("GET /charges", "GET /charges/{id}"):
+        shop.faults.answer(route, 429, retry_after=3600, times=None)
+    runs = [site.agent.start(charge(order)) for order in "1234"]
+    site.wait("2h1m")
+    assert [run.escalations for run in runs] == [[("unknown_outcome", "charge")]] * 4
+    shop.faults.clear()
+    for number in () if is_lost else (1, 2, 3, 4):
+        shop.settle(f"ch_{number}")
+    site.wait("3h")
+    assert ({run.status for run in runs}, len(shop.effects("charges"))) == ({"completed"}, 4)
+
+
+@pytest.mark.parametrize(("times", "status"), [(1, "completed"), (None, "escalated")])
+def test_a_done_check_waits_out_one_retry_after(site, shop, times, status):
+    configure(site)
+    shop.faults.answer("GET /orders/{id}", 429, retry_after=3600, times=times)
+    runs = [
+        site.agent.start(charge(order), ship(order), task="fulfil_order", input={"order_id": order})
+        for order in "1234"
+    ]
+    site.wait("59m")
+    assert {run.status for run in runs} == {"running"}
+    site.wait("62m")
+    assert {run.status for run in runs} == {status}
+
+
 @pytest.mark.parametrize("undo_by", ["identifiers.charge_id", "result.id"])
 @pytest.mark.parametrize("tenant", ["acme", "acme-europe-holdings"])
 def test_masking_never_alters_what_an_undo_is_made_from(site, shop, monkeypatch, tenant, undo_by):

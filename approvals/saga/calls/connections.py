@@ -1,12 +1,16 @@
 """What one call's trouble with its connection means for the steps that share it."""
 
-from datetime import datetime
+from collections.abc import Collection
+from datetime import datetime, timedelta
 
 from approvals.saga.calls.work import Probe, Result, Send, Work
 from approvals.saga.readings import Finding, Reading, Trouble, TroubleKind
 from approvals.saga.state import Run, Step
-from approvals.saga.vocabulary import ProbeKind
+from approvals.saga.terms import PROBE_PATIENCE
+from approvals.saga.vocabulary import ProbeKind, StepStatus
 from approvals.saga.world import World
+
+SENT_AWAY = "The provider keeps answering with Retry-After, so it could not be asked."
 
 
 def note_troubles(run: Run, world: World, work: Work, result: Result) -> None:
@@ -31,11 +35,37 @@ def pauses(world: World, step: Step, trouble: Trouble | None) -> bool:
 
 
 def resting_until(world: World, step: Step, kind: str) -> datetime | None:
-    return world.resting_until(world.action_of(step).terms.probe_connections.get(kind, ()))
+    return world.resting_until(_asked_by(world, step, kind))
+
+
+def rest_asked_for(finding: Finding) -> timedelta:
+    return finding.trouble.wait if finding.trouble else timedelta(0)
+
+
+def is_put_off_again(
+    world: World, connections: Collection[str], due: datetime | None, deadline: datetime
+) -> bool:
+    """A deadline waits for one rest. Others' probes could bring on new ones for ever."""
+    has_waited = due is not None and deadline + PROBE_PATIENCE < due <= world.now
+    return has_waited and world.resting_until(connections) is not None
+
+
+def gets_no_turn_to_ask(world: World, step: Step) -> bool:
+    """Of a step that nothing but a look at the provider can move on."""
+    is_left_in_doubt = step.status == StepStatus.RUNNING and not (step.sending or step.send_at)
+    deadline = step.watched_since if is_left_in_doubt else step.verify_until
+    due = step.probes.get(ProbeKind.OBSERVE)
+    return deadline is not None and is_put_off_again(
+        world, _asked_by(world, step, ProbeKind.OBSERVE), due, deadline
+    )
+
+
+def _asked_by(world: World, step: Step, kind: str) -> tuple[str, ...]:
+    return world.action_of(step).terms.probe_connections.get(kind, ())
 
 
 def _was_answered(world: World, step: Step, part: Reading | Finding) -> bool:
     if isinstance(part, Reading):
         return part.status_code is not None or bool(part.identifiers)
-    asked = world.action_of(step).terms.probe_connections.get(ProbeKind.PRECONDITION, ())
+    asked = _asked_by(world, step, ProbeKind.PRECONDITION)
     return part.passed is not None and step.connection in asked

@@ -8,6 +8,7 @@ from approvals.saga.calls import attempts, connections, restoring, updates
 from approvals.saga.calls.settling import schedule, settle, stand_down, watch
 from approvals.saga.calls.work import Probe, Send
 from approvals.saga.flow import escalations
+from approvals.saga.flow.budget import WAITING_FOR_PEOPLE
 from approvals.saga.journal import AttemptStart
 from approvals.saga.readings import Finding
 from approvals.saga.state import Run, Step
@@ -30,7 +31,8 @@ def dispatch(
     if world.action_of(step).terms.has_precondition and not precondition_met:
         if until := connections.resting_until(world, step, ProbeKind.PRECONDITION):
             why = "The provider wants to be left alone, so the precondition cannot be checked yet."
-            hold_back(run, world, step, Obstacle(Blocker.PRECONDITION, why, until))
+            patience = until - world.now + PROBE_PATIENCE
+            hold_back(run, world, step, Obstacle(Blocker.PRECONDITION, why, until, patience))
             return None
         # The lock comes first, or two steps could both pass on the same facts.
         step.holds_lock = bool(step.lock) and not step.by_agent
@@ -111,12 +113,9 @@ def record_precondition(run: Run, world: World, probe: Probe, finding: Finding) 
         return None  # It is due, and finds the pause.
     if finding.passed is None:
         why = f"The precondition could not be checked. {finding.detail}".strip()
-        hold_back(
-            run,
-            world,
-            step,
-            Obstacle(Blocker.PRECONDITION, why, world.now + PRECONDITION_RECHECK, PROBE_PATIENCE),
-        )
+        again = world.now + PRECONDITION_RECHECK
+        patience = connections.rest_asked_for(finding) + PROBE_PATIENCE
+        hold_back(run, world, step, Obstacle(Blocker.PRECONDITION, why, again, patience))
         return None
     run.record("step.precondition_checked", step, passed=finding.passed, saw=finding.saw)
     if not finding.passed:
@@ -130,9 +129,9 @@ def record_precondition(run: Run, world: World, probe: Probe, finding: Finding) 
 def hold_back(run: Run, world: World, step: Step, obstacle: Obstacle) -> None:
     if step.blocker != obstacle.blocker:
         run.record("step.blocked", step, blocker=obstacle.blocker, detail=obstacle.reason)
-    if obstacle.patience is None:
-        step.blocked_until = None
-    elif step.blocked_until is None:
+    if obstacle.blocker in WAITING_FOR_PEOPLE:
+        step.blocked_until = None  # They have been told of the pause.
+    elif obstacle.patience is not None and step.blocked_until is None:
         step.blocked_until = world.now + obstacle.patience
     step.blocker, step.claim_by = obstacle.blocker, None
     step.send_at = min(filter(None, [obstacle.retry_at, attempts.key_trusted_until(world, step)]))

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from datetime import timedelta
 
 from approvals.saga.actors import Actor
+from approvals.saga.calls import connections
 from approvals.saga.calls.work import Checks
 from approvals.saga.flow import budget, escalations
 from approvals.saga.flow.ending import end
@@ -12,7 +13,7 @@ from approvals.saga.flow.sequencing import failure_pending
 from approvals.saga.knowledge import in_brief
 from approvals.saga.readings import Finding
 from approvals.saga.state import Run, Step
-from approvals.saga.terms import STEPS_VERIFIED
+from approvals.saga.terms import PROBE_PATIENCE, STEPS_VERIFIED
 from approvals.saga.vocabulary import (
     ACTIVE,
     IN_FLIGHT,
@@ -53,6 +54,11 @@ def consider_ending(run: Run, world: World) -> None:
         _judge(run, world, _built_in_checks(run))
     elif run.checking_since is None:
         run.checking_since = run.check_at = world.now
+    elif connections.is_put_off_again(
+        world, task.connections, run.check_at, run.checking_since + max(task.checks.values())
+    ):
+        unasked = [Finding(name, None, detail=connections.SENT_AWAY) for name in task.checks]
+        _judge(run, world, unasked)
 
 
 def lease_checks(run: Run, world: World) -> Checks | None:
@@ -72,6 +78,8 @@ def record_checks(run: Run, world: World, work: Checks, findings: Sequence[Findi
         return  # Something has happened since, so these findings are old.
     unmet = [finding for finding in findings if not finding.passed]
     deadline = since + min((task.checks[finding.name] for finding in unmet), default=timedelta(0))
+    if unmet and all(map(connections.rest_asked_for, unmet)):
+        deadline += PROBE_PATIENCE  # "Ask later" is no answer.
     if unmet and work.started_at < deadline and deadline > since:
         run.checks, run.checked_at = tuple(findings), world.now
         run.check_at = min(world.now + max(MIN_CHECK_GAP, (world.now - since) / 4), deadline)

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime
 
-from approvals.saga.calls import attempts
+from approvals.saga.calls import attempts, connections
 from approvals.saga.calls.settling import lose_track, settle
 from approvals.saga.flow import budget, escalations
 from approvals.saga.flow.sequencing import StartConditions
 from approvals.saga.state import Hold, Run, Step
+from approvals.saga.values import sentence
 from approvals.saga.vocabulary import ACTIVE, EscalationKind, Notice, StepStatus
 from approvals.saga.world import World
 
@@ -21,6 +22,9 @@ def fire(run: Run, world: World) -> None:
             attempts.lapse(run, world, step)
         elif not step.observable and _passed(world, step.verify_until):
             lose_track(run, world, step, "It was accepted, and no callback came in time.")
+        elif connections.gets_no_turn_to_ask(world, step):
+            what = "It was accepted, and not verified in time" if step.accepted else step.detail
+            lose_track(run, world, step, f"{sentence(what)} {connections.SENT_AWAY}")
         elif _passed(world, step.blocked_until):
             step.blocked_until = None
             why = f"“{step.title}” cannot be sent. {step.detail}".strip()
