@@ -26,6 +26,8 @@ class Verdict(StrEnum):
 
 
 FINAL = frozenset({Verdict.SUCCEEDED, Verdict.PARTIAL, Verdict.FAILED})
+# With no status code, an attempt that ends so never got to the provider.
+TURNED_BACK = frozenset({Verdict.RETRY, Verdict.UNAUTHORIZED})
 
 
 class TroubleKind(StrEnum):

@@ -49,6 +49,17 @@ def test_steps_outlast_an_outage_and_one_alert_goes_out(site, shop, cut_off, act
     assert (pauses(site), models.Delivery.objects.count()) == ([], 1)
 
 
+def test_tries_that_sent_nothing_leave_the_rate_limit_alone(site, shop, cut_off):
+    configure(site, {"outage": "10m"}, charge_card={"rate_limit": {"count": 2, "per": "1h"}})
+    mend = cut_off()
+    for order in "123":
+        site.agent.start(charge(order))
+    site.wait("20s")
+    mend()
+    site.wait("10s")
+    assert len(shop.effects("charges")) == 2
+
+
 def test_a_mail_server_is_waited_for_too(site, shop, cut_off):
     configure(site, mail={"outage": "10m"})
     mend = cut_off("SHOP_SMTP_PORT", "{}")

@@ -8,10 +8,12 @@ from uuid import uuid4
 
 import pytest
 
+from approvals.engine.changes import locked
 from approvals.engine.store import Store
 from approvals.engine.world import DatabaseWorld
 from approvals.saga.intake.intents import Identity
-from approvals.saga.journal import AttemptStart
+from approvals.saga.journal import AttemptEnd, AttemptStart, Journal
+from approvals.saga.readings import Reading, Verdict
 from approvals.saga.state import Run, Step
 from approvals.saga.terms import Terms
 from approvals.saga.vocabulary import SETTLED, UNSENT, StepStatus
@@ -55,6 +57,16 @@ class Stage:
         self.world.now = self.now
         return run
 
+    def end_attempt(self, run, reading):
+        ended = AttemptEnd("one", 1, reading)
+        if isinstance(self.world, MemoryWorld):
+            run.journal = Journal(attempts_ended=[ended])
+            self._keep(run)
+        else:
+            with locked(run.id) as (store, _):
+                store.run.journal.attempts_ended.append(ended)
+                store.run.record("attempt.ended")
+
     def ask(self, question, *arguments, **fields):
         run = self.run(**fields)
         return getattr(self.world, question)(run, run.steps["one"], *arguments)
@@ -84,7 +96,7 @@ def in_the_database(site):
 
 
 @pytest.fixture(params=["memory", "database"])
-def stage(request):
+def stage(request, db):
     is_memory = request.param == "memory"
     return in_memory() if is_memory else in_the_database(request.getfixturevalue("site"))
 
@@ -186,6 +198,14 @@ def test_a_rate_limit_frees_up_when_its_oldest_attempt_has_aged(stage):
     full = stage.ask("obstacle", replace(TERMS, rate_limit=(2, DAY)))
     assert (full.blocker, full.retry_at) == ("rate_limit", stage.now + 22 * HOUR)
     assert stage.ask("obstacle", replace(TERMS, rate_limit=(4, DAY))) is None
+
+
+@pytest.mark.parametrize("verdict", [Verdict.RETRY, Verdict.UNAUTHORIZED, Verdict.IN_DOUBT])
+@pytest.mark.parametrize("code", [None, 429])
+def test_a_rate_limit_counts_what_may_have_reached_the_provider(stage, verdict, code):
+    stage.end_attempt(stage.put(HOUR), Reading(verdict, status_code=code))
+    full = stage.ask("obstacle", replace(TERMS, rate_limit=(1, DAY)))
+    assert bool(full) == (code is not None or verdict == Verdict.IN_DOUBT)
 
 
 def test_a_pause_comes_before_any_other_obstacle(stage):

@@ -60,7 +60,7 @@ class Judge:
         if limit := world.catalogs[-1][step.action].terms.rate_limit:
             used = [
                 at
-                for name, at in world.attempts
+                for name, at in world.attempts.values()
                 if name == step.action and at > world.now - limit[1]
             ]
             require(len(used) <= limit[0], "A rate limit holds", step, used)

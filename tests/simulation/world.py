@@ -10,6 +10,7 @@ from approvals.saga.flow import progress, timers
 from approvals.saga.intake.intents import Identity
 from approvals.saga.intake.likes import is_like, likeness_to
 from approvals.saga.journal import Journal
+from approvals.saga.readings import TURNED_BACK
 from approvals.saga.state import Step
 from approvals.saga.step_index import Steps
 from approvals.saga.terms import STEPS_VERIFIED, RuleMatch, Task
@@ -39,7 +40,7 @@ class MemoryWorld:
         self.catalogs = [ACTIONS]  # every version, oldest first
         self.outage = False  # whether unreachable providers are waited for
         self.rests_until = None
-        self.attempts = []  # each as its action and its time
+        self.attempts = {}  # those that count towards a rate limit, each as its action and its time
         self._judge = judge
 
     @contextmanager
@@ -64,7 +65,10 @@ class MemoryWorld:
     def commit(self, before, run):
         self.runs[run.id] = run
         for start in run.journal.attempts_started:
-            self.attempts.append((run.steps[start.step].action, self.now))
+            self.attempts[run.id, start.step, start.number] = run.steps[start.step].action, self.now
+        for end in run.journal.attempts_ended:
+            if end.reading.verdict in TURNED_BACK and not (end.reading.status_code or end.late):
+                del self.attempts[run.id, end.step, end.number]
         for trouble in run.journal.troubles:
             if trouble.wait:
                 self.rests_until = self.now + trouble.wait
@@ -171,7 +175,8 @@ class MemoryWorld:
             return Obstacle(Blocker.LOCK, "Locked.", later)
         if terms.rate_limit:
             count, per = terms.rate_limit
-            used = [at for name, at in self.attempts if name == step.action and at > self.now - per]
+            starts = (at for name, at in self.attempts.values() if name == step.action)
+            used = [at for at in starts if at > self.now - per]
             if len(used) >= count:
                 return Obstacle(Blocker.RATE_LIMIT, "Used up.", used[-count] + per)
         return None

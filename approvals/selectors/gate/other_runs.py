@@ -9,6 +9,7 @@ from approvals import models
 from approvals.models.sql import query
 from approvals.saga.approving.facts import COUNTED_ONCE_SENT
 from approvals.saga.intake.intents import Likeness
+from approvals.saga.readings import TURNED_BACK
 from approvals.saga.state import Step
 from approvals.saga.values import Json
 from approvals.saga.vocabulary import SETTLED, StepStatus
@@ -89,6 +90,7 @@ def lock_holder(run_id: UUID, lock: str) -> str | None:
 
 def rate_frees_up_at(action: str, count: int, per: timedelta, now: datetime) -> datetime | None:
     attempts = models.Attempt.objects.filter(action=action, started_at__gt=now - per)
+    attempts = attempts.exclude(verdict__in=TURNED_BACK, status_code=None)
     starts = attempts.order_by("-started_at").values_list("started_at", flat=True)
     oldest = next(iter(starts[count - 1 : count]), None)
     return oldest and oldest + per
