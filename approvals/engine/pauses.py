@@ -28,6 +28,8 @@ NOTICES = {
 ON_CONNECTIONS = (Kind.UNAUTHORIZED, Kind.UNREACHABLE)
 FIRST_TRY_AFTER = timedelta(seconds=5)
 MAX_GAP_BETWEEN_TRIES = timedelta(minutes=10)
+# Longer than any backoff. After that, nothing says that the provider is still away.
+OUTAGE_FORGOTTEN_AFTER = timedelta(minutes=15)
 MAX_WOKEN_AT_ONCE = 1000  # The sweeper finds the others.
 
 
@@ -39,6 +41,8 @@ def follow_change(store: Store, world: DatabaseWorld) -> list[UUID]:
             _use_try(held, world.now)
     for trouble in run.journal.troubles:
         _follow_trouble(trouble, world)
+    for away in filter(None, (world.pause_on(one, Kind.UNREACHABLE) for one in run.journal.missed)):
+        _use_try(away, world.now)
     working = [(name, Kind.UNREACHABLE) for name in run.journal.reached]
     working += [
         (run.steps[end.step].connection, Kind.UNAUTHORIZED)
@@ -93,6 +97,17 @@ def try_connections_again() -> list[UUID]:
     if not standing.update(tries=0, next_try_at=timezone.now()):
         return []
     return _blocked_runs(Q(blocker=Blocker.CONNECTION), MAX_WOKEN_AT_ONCE)
+
+
+def lift_forgotten_outages() -> list[UUID]:
+    """Left standing, such a pause would count the next outage as over before it began."""
+    locks.take("pauses")
+    untried = models.Pause.objects.filter(
+        kind=Kind.UNREACHABLE,
+        lifted_at=None,
+        next_try_at__lt=timezone.now() - OUTAGE_FORGOTTEN_AFTER,
+    )
+    return [run for pause in untried for run in lift_pause(pause, SYSTEM)]
 
 
 def _follow_trouble(trouble: Trouble, world: DatabaseWorld) -> None:

@@ -51,3 +51,4 @@ class Journal:
     decisions: list[Decided] = field(default_factory=list)
     troubles: list[Trouble] = field(default_factory=list)
     reached: list[str] = field(default_factory=list)  # connections that have answered
+    missed: list[str] = field(default_factory=list)  # unreachable, and no longer waited for

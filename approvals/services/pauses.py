@@ -1,10 +1,10 @@
-"""The pauses that people set and lift."""
+"""The pauses that people set and lift, and those that lapse."""
 
 from django.db import transaction
 
 from approvals import models
 from approvals.engine import waking
-from approvals.engine.pauses import lift_pause, set_pause
+from approvals.engine.pauses import lift_forgotten_outages, lift_pause, set_pause
 from approvals.engine.record import record_system_event
 from approvals.saga.actors import Ability, Actor
 from approvals.saga.errors import Invalid
@@ -42,6 +42,12 @@ def pause_lift(person: Actor, pause_id: int) -> models.Pause:
     transaction.on_commit(lambda: waking.announce(due=unblocked))
     pause.refresh_from_db()
     return pause
+
+
+@transaction.atomic
+def pauses_lift_forgotten() -> None:
+    if unblocked := lift_forgotten_outages():
+        transaction.on_commit(lambda: waking.announce(due=unblocked))
 
 
 def _add_reason(pause: models.Pause, person: Actor, note: str) -> None:

@@ -12,6 +12,7 @@ from approvals.selectors.operations.due import due_runs
 from approvals.services.observations import observations_forget_old
 from approvals.services.operations import heartbeats
 from approvals.services.overview import figures
+from approvals.services.pauses import pauses_lift_forgotten
 from approvals.services.privacy import retention
 from approvals.services.runs import callbacks
 from approvals.workers.chores import Chore, keep_doing, shared
@@ -42,6 +43,7 @@ def keep_house(stop: threading.Event) -> None:
     chores = [
         Chore("match early callbacks", callbacks.callbacks_retry_early, 0.5),
         shared("count for the overview", figures.figures_catch_up, 3),
+        shared("forget old outages", pauses_lift_forgotten, 60),
         shared("forget old callbacks", callbacks.callbacks_forget_old, 3600),
         shared("forget expired sign-ins", retention.sign_ins_forget_expired, 3600),
         shared("forget old observations", observations_forget_old, 600),

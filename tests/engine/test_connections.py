@@ -5,6 +5,7 @@ import socket
 import pytest
 
 from approvals import models
+from approvals.services.pauses import pauses_lift_forgotten
 from tests.support.catalogs import ALLOW_ALL, BLIND, charge, email, ship
 
 CHARGES, PROBE = "POST /charges", "GET /payouts"
@@ -78,6 +79,32 @@ def test_without_an_outage_or_beyond_it_steps_fail(site, cut_off, outage):
     site.wait("1m")
     assert (run.steps, run.step("charge")["attempts"]) == ({"charge": "failed"}, 5)
     assert len(pauses(site)) == bool(outage)
+
+
+def test_a_later_outage_is_waited_for_though_no_step_saw_the_last_one_end(site, shop, cut_off):
+    configure(site, {"outage": "1m"})
+    mend = cut_off()
+    site.agent.start(charge("1"))
+    site.wait("20m")
+    pauses_lift_forgotten()
+    assert pauses(site) == []
+    run = site.agent.start(charge("2"))
+    site.wait("40s")
+    mend()
+    site.wait("10s")
+    assert (run.status, models.Delivery.objects.count()) == ("completed", 2)
+
+
+@pytest.mark.parametrize("action", [{}, IS_OPEN], ids=["plain", "with a precondition"])
+def test_an_outage_that_steps_keep_meeting_is_one_outage(site, cut_off, action):
+    configure(site, {"outage": "1m"}, charge_card=action)
+    cut_off()
+    for order in "123":
+        site.agent.start(charge(order))
+        site.work()
+        site.skip("10m")
+        pauses_lift_forgotten()
+    assert (pauses(site), models.Delivery.objects.count()) == ([("unreachable", "shop")], 1)
 
 
 def test_an_unset_secret_pauses_like_a_wrong_one(site, shop, monkeypatch):

@@ -21,6 +21,11 @@ def note_troubles(run: Run, world: World, work: Work, result: Result) -> None:
     if isinstance(work, Send) or (isinstance(work, Probe) and work.kind == ProbeKind.PRECONDITION):
         step = run.steps[work.step]
         run.journal.troubles += [one for one in troubles if pauses(world, step, one)]
+        run.journal.missed += [
+            one.connection
+            for one in troubles
+            if one.kind == TroubleKind.UNREACHABLE and not pauses(world, step, one)
+        ]
         if _was_answered(world, step, parts[0]):
             run.journal.reached.append(step.connection)
 
