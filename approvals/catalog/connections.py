@@ -61,9 +61,11 @@ class CatalogConnection:
 
     def under(self, current: "CatalogConnection | None") -> "CatalogConnection":
         """For a step that pinned it: with today's credentials, if they are for the same place."""
-        if current is None or current.written == self.written:
+        if current is None or current.kind is not self.kind:
+            return replace(self, is_outdated=True)
+        if current.written == self.written:
             return self
-        if current.kind is not self.kind or current._destination() != self._destination():
+        if current._destination() != self._destination():
             return replace(self, is_outdated=True)
         keys = self.kind.all_credential_keys
         written = {key: value for key, value in self.written.items() if key not in keys}
@@ -94,7 +96,7 @@ class CatalogConnection:
     def _destination(self) -> Json:
         destination = self.kind.destination(self.written)
         try:
-            return self._filled(destination)
+            return _however_spelt(self._filled(destination))
         except Unresolved:
             return destination
 
@@ -110,3 +112,12 @@ class CatalogConnection:
         if isinstance(value, Mapping):
             return {key: self._filled(item) for key, item in value.items()}
         return [self._filled(item) for item in value] if isinstance(value, list) else value
+
+
+def _however_spelt(value: Json) -> Json:
+    """A port is text when it comes from a variable, and a URL's closing slash is never sent."""
+    if isinstance(value, Mapping):
+        return {key: _however_spelt(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_however_spelt(item) for item in value]
+    return str(value).rstrip("/")

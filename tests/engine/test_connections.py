@@ -153,6 +153,24 @@ def test_a_key_for_another_place_never_goes_to_the_pinned_one(site, shop, moved)
     assert "has moved this connection" in run.step("charge")["detail"]
 
 
+def test_an_address_that_is_spelt_otherwise_is_the_same_place(site, shop):
+    configure(site, {"auth": {"bearer": "a key that is revoked"}}, rules=[])
+    run = site.agent.start(charge())
+    configure(site, {"base_url": f"{shop.url}/"})
+    site.approve(run, "charge")
+    assert run.status == "completed"
+
+
+def test_a_connection_that_the_catalog_has_dropped_is_not_paused(site, shop):
+    old = {"type": "http", "base_url": shop.url, "auth": {"bearer": "a key that is revoked"}}
+    site.apply(connections={"old": old}, charge_card={"connection": "old", "callback": None})
+    run = site.agent.start(charge())
+    site.apply()
+    site.approve(run, "charge")
+    site.wait("1m")
+    assert (run.steps, pauses(site)) == ({"charge": "failed"}, [])
+
+
 def test_a_step_in_doubt_is_resent_under_its_key_once_a_pause_is_lifted(site, shop):
     configure(site, charge_card=BLIND)
     shop.faults.drop(CHARGES, committed=True, times=2)
