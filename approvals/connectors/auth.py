@@ -63,6 +63,9 @@ class Auth(Spec):
     def derived_secrets(self) -> Iterator[str]:
         if self.basic:
             yield _basic(self.basic.user, self.basic.password)
+            # Many providers take their key as the user, with no password or an "X".
+            if len(self.basic.password.get_secret_value()) <= 1:
+                yield self.basic.user
         if self.oauth2:
             yield _basic(self.oauth2.client_id, self.oauth2.client_secret)
             yield from _token_of(self.oauth2).recent

@@ -52,6 +52,13 @@ def test_secrets_that_a_provider_echoes_are_hidden_and_constants_are_not(provide
     )
 
 
+@pytest.mark.parametrize(("password", "is_hidden"), [("", True), ("X", True), ("s3cret", False)])
+def test_a_key_that_goes_in_place_of_the_user_is_a_secret(provider, password, is_hidden):
+    provider.answers(403, {"message": "live_0123456789 may not do that"})
+    auth = {"basic": {"user": "live_0123456789", "password": password}}
+    assert ("live_" not in str(send(charge(http(provider.url, auth=auth))))) == is_hidden
+
+
 def test_a_token_with_a_line_break_is_neither_sent_nor_shown(provider, monkeypatch):
     monkeypatch.setenv("TOKEN", "first-half\nsecond-half")
     reading = send(charge(http(provider.url, auth={"bearer": {"env": "TOKEN"}})))
