@@ -101,7 +101,8 @@ class Call:
         if isinstance(error, CredentialsRefused):
             self._note(TroubleKind.UNAUTHORIZED, REFUSED if self.settings else str(error))
         elif isinstance(error, Unreachable):
-            self._note(TroubleKind.UNREACHABLE, "it cannot be reached")
+            cause = self._tidier().text(str(error)).rstrip(".")
+            self._note(TroubleKind.UNREACHABLE, f"it cannot be reached ({cause})")
         elif error.reply:
             self._note_probe_reply(error.reply)
         return str(error)

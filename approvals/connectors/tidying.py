@@ -56,18 +56,18 @@ class Tidier:
         }
         return replace(
             reading,
-            detail=self._text(reading.detail),
+            detail=self.text(reading.detail),
             identifiers=identifiers,
-            business_status=self._text(reading.business_status, MAX_STATUS_CHARS),
+            business_status=self.text(reading.business_status, MAX_STATUS_CHARS),
             result=_shrunk(self.scrub(reading.result, spared)),
             done=whole("done", reading.done),
             not_done=whole("not_done", reading.not_done),
-            problems=tuple(self._text(each) for each in problems[:MAX_PROBLEMS]),
+            problems=tuple(self.text(each) for each in problems[:MAX_PROBLEMS]),
         )
 
     def finding(self, finding: Finding) -> Finding:
         saw = _shrunk(self.scrub(finding.saw))
-        return replace(finding, saw=saw, detail=self._text(finding.detail))
+        return replace(finding, saw=saw, detail=self.text(finding.detail))
 
     def scrub(self, value: Json, spared: Collection[str] = ()) -> Json:
         if isinstance(value, Mapping):
@@ -85,7 +85,7 @@ class Tidier:
             for secret in self._certain
         )
 
-    def _text(self, text: str, max_chars: int = MAX_TEXT_CHARS) -> str:
+    def text(self, text: str, max_chars: int = MAX_TEXT_CHARS) -> str:
         text = " ".join(_masked(text, self._in_text).split())
         return text if len(text) <= max_chars else text[: max_chars - 1] + "…"
 

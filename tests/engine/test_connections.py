@@ -42,6 +42,7 @@ def test_steps_outlast_an_outage_and_one_alert_goes_out(site, shop, cut_off, act
     runs = [site.agent.start(charge(str(order)), budget={"time": "20s"}) for order in range(8)]
     site.wait("40s")
     assert pauses(site) == [("unreachable", "shop")]
+    assert "refused" in models.Pause.objects.get().note
     assert {run.steps["charge"] for run in runs} == {"ready"}
 
     mend()

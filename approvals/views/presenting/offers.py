@@ -105,6 +105,8 @@ def escalation_offers(person: Actor, run: Run, escalation: Escalation) -> list[O
         offers["answer"] = _offer("answer", "run", run.id, escalation.id)
     wanted = REMEDIES_FOR[escalation.kind]
     found = [offers[name] for name in wanted if name in offers]
+    if escalation.kind == Kind.BLOCKED:  # Oversight keeps trying, so giving up is no suggestion.
+        return found
     # Undoing everything is never the suggestion just because the role allows nothing milder.
     return [
         replace(one, primary=one is found[0] and one.name in (wanted[0], "resolve"))
