@@ -11,6 +11,7 @@ from oversight_client._api import Api
 from oversight_client._calls import Call
 from oversight_client._errors import Misconfigured, ResultUnavailable
 from oversight_client._exact import exactly
+from oversight_client._factories import with_changes_set
 from oversight_client._gates import GATE_ATTRIBUTE, Gate, GateOptions
 from oversight_client._models import RunOptions, Step
 from oversight_client._modes import awaiting, blocking, drive
@@ -193,8 +194,10 @@ def _call_of(gate: Gate, signature: Signature, given: Mapping[str, Any], positio
     dumped = signature.dumped(given)
     shown = {name: value for name, value in given.items() if name in signature.shown}
     # The caller made these objects, so all that is in an identity is its choice.
+    marked = with_changes_set(shown)
+    set_only = (dumped if marked is shown else signature.dumped(marked)).set_only
     chosen = {
-        name: (dumped.full if name in gate.options["identity"] else dumped.set_only)[name]
+        name: (dumped.full if name in gate.options["identity"] else set_only)[name]
         for name in shown
         if name in dumped.full
     }

@@ -12,6 +12,7 @@ import pytest
 from pydantic import BaseModel, ConfigDict, Field, SecretStr, field_validator
 
 from oversight_client import (
+    Conflict,
     Failed,
     Invalid,
     Misconfigured,
@@ -180,3 +181,42 @@ def test_arguments_that_would_change_on_the_way_are_refused_before_anyone_is_ask
     with pytest.raises(error, match=complaint):
         oversight.gate(identity=["value"])(function)(value)
     assert server.runs(agent) == []
+
+
+class Envelope(BaseModel):
+    id: uuid.UUID = Field(default_factory=uuid.uuid4)
+    cc: list[str] = Field(default_factory=list)
+
+
+class Letter(BaseModel):
+    to: list[str] = Field(default_factory=lambda: ["desk"])
+    headers: dict[str, str] = Field(default_factory=dict)
+    envelope: Envelope = Field(default_factory=Envelope)
+    trace: list[uuid.UUID] = Field(default_factory=lambda: [uuid.uuid4()])
+
+
+@pytest.mark.parametrize(
+    "address",
+    [
+        lambda letter, name: letter.to.append(name),
+        lambda letter, name: letter.headers.update(to=name),
+        lambda letter, name: letter.envelope.cc.append(name),
+        lambda letter, name: setattr(letter.envelope, "cc", [name]),
+    ],
+)
+def test_a_default_that_was_changed_in_place_tells_calls_apart(oversight, order, address):
+    sent = []
+
+    @oversight.gate(identity=["order_id"])
+    def routine_send(order_id: str, letters: list[Letter]) -> None:
+        sent.extend(letters)
+
+    def send_to(name):
+        address(letter := Letter(), name)
+        routine_send(order, [letter])
+
+    send_to("ada")
+    send_to("ada")
+    with pytest.raises(Conflict):
+        send_to("bob")
+    assert [letter.model_fields_set for letter in sent] == [set()]

@@ -65,10 +65,10 @@ def reshaped(value: Any, shape: Shape, asked: Any) -> Any:
         return result
     if isinstance(value, datetime | time):
         return _in_zone(value, shape)
-    return _as_type(_with_parts(value, changed) if changed else value, shape.get("type"))
+    return _as_type(with_parts(value, changed) if changed else value, shape.get("type"))
 
 
-def _with_parts(value: Any, changed: Mapping[str, Any]) -> Any:
+def with_parts(value: Any, changed: Mapping[str, Any]) -> Any:
     if isinstance(value, list | tuple):
         items = (changed.get(str(index), item) for index, item in enumerate(value))
         return getattr(value, "_make", type(value))(items)
