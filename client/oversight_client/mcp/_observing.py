@@ -66,6 +66,9 @@ async def observing(oversight: AsyncOversight, config: Config) -> AsyncIterator[
 
 
 class _ObservedUpstream(Upstream):
+    # Asking for the tools before every call would slow it, so a dead link shows by a failed call.
+    _has_failed = False
+
     async def start(self) -> None:
         try:
             await super().start()
@@ -75,6 +78,18 @@ class _ObservedUpstream(Upstream):
             logger.warning("This would stop a gateway that enforces: %s", error)
 
     async def call(
+        self, reporter: Reporter, params: types.CallToolRequestParams, run: dict[str, Any]
+    ) -> types.CallToolResult:
+        if self._has_failed or params.name not in self.tools:
+            self._has_failed = False
+            await self.glance()
+        try:
+            return await self._call(reporter, params, run)
+        except Exception:
+            self._has_failed = True
+            raise
+
+    async def _call(
         self, reporter: Reporter, params: types.CallToolRequestParams, run: dict[str, Any]
     ) -> types.CallToolResult:
         name, args = params.name, params.arguments

@@ -5,6 +5,7 @@ import os
 import socket
 import sys
 
+import pytest
 from mcp import Client, MCPError, StdioServerParameters
 
 from oversight_client import AsyncOversight
@@ -62,3 +63,26 @@ def test_calls_are_reported_and_named_actions_stay_gated(server, agent, remote, 
     assert [one["verdict"] for one in calls[:4]] == ["asked", "replayed", "asked", "asked"]
     assert "duplicate" in calls[3]["holds"]
     assert [one["outcome"] for one in calls[4:]] == ["unknown", "failed"]
+
+
+def test_a_dead_process_is_started_again_and_a_new_tool_is_reported(server, agent, local):
+    local.offer(checkout=OPEN)
+    config = Config(upstream={"command": local.command})
+
+    async def play():
+        async with (
+            observing(AsyncOversight(observe=True), config) as gateway,
+            Client(gateway) as client,
+        ):
+            with pytest.raises(MCPError):
+                await client.call_tool("checkout", {"die": True})
+            await client.call_tool("checkout", {"name": "main"})
+            local.offer(checkout=OPEN, merge=OPEN)
+            await client.call_tool("merge", {"name": "main"})
+
+    asyncio.run(play())
+    assert [(one["action"], one["outcome"]) for one in observed(server, agent, 3)] == [
+        ("checkout", "unknown"),
+        ("checkout", "succeeded"),
+        ("merge", "succeeded"),
+    ]
