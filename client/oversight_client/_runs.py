@@ -1,6 +1,7 @@
 """`with oversight.run(...)`: the run that gated calls join, and what is said when it is over."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from contextvars import Token, copy_context
 from dataclasses import replace
 from functools import wraps
@@ -60,8 +61,7 @@ class AsyncRunHandle:
             raise Misconfigured("This block is open already. Call `oversight.run` for another.")
         self._latest = await self._api.start_run(self._key, **self._options)
         pending = {step.key for step in self._latest.steps if step.pending}
-        self._block, self._finished = Block(self.id, self._block.wait, inherited=pending), False
-        self._token = current_block.set(self._block)
+        self._open(Block(self.id, self._block.wait, inherited=pending))
         self._session.open_blocks.add(self._block)
         return self
 
@@ -72,7 +72,7 @@ class AsyncRunHandle:
         if self._token is not None:
             current_block.reset(self._token)
         self._token = None
-        if self._finished:
+        if not self._block.leave() or self._finished:
             return
         if error is None and self._block.capped:
             await self.finish("budget")
@@ -170,6 +170,12 @@ class AsyncRunHandle:
             return context.copy().run(function, *args, **kwargs)
 
         return bound
+
+    def _open(self, block: Block) -> None:
+        with suppress(Misconfigured):  # An observed run needs no address.
+            block.place = (*self._api.transport.settings.address(), self._key)
+        block.join(current_block.get())
+        self._block, self._finished, self._token = block, False, current_block.set(block)
 
     async def _is_paused(self) -> bool:
         block = self._block

@@ -37,6 +37,27 @@ class Block:
     capped: bool = False
     # While observing, `run_id` is empty until this is called.
     start: Callable[[Api], Awaitable[None]] | None = None
+    # The server, the agent's key and the run's key, while the block is open.
+    place: tuple[str, str, str] | None = field(default=None, repr=False)
+    # The block around this one, if it is of the same run.
+    outer: "Block | None" = None
+
+    def join(self, outer: "Block | None") -> None:
+        """What keeps one block of a run from finishing it keeps the other too."""
+        if outer is None or self.place is None or outer.place != self.place:
+            return
+        self.outer, self.paused_on = outer, outer.paused_on
+        self.wait = outer.wait if self.wait is None else self.wait
+        if outer.run_id:
+            self.run_id, self.start, self.inherited = outer.run_id, None, outer.inherited
+
+    def leave(self) -> bool:
+        """Whether it is for this block to finish the run, and not for the one around it."""
+        self.place = None
+        if not (self.outer and self.outer.place and self.outer.run_id):
+            return True
+        self.outer.capped |= self.capped
+        return False
 
     def set_paused(self, cause: str, is_paused: bool) -> None:
         (self.paused_on.add if is_paused else self.paused_on.discard)(cause)

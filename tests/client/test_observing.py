@@ -3,6 +3,7 @@
 import asyncio
 import socket
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from importlib import import_module
 
 import pytest
@@ -185,3 +186,20 @@ def test_an_agent_hears_what_it_would_without_the_adapter(server, agent, order, 
         ("asked", "TimeoutError: No reply from the bank."),
     ]
     assert server.runs(agent) == []
+
+
+@pytest.mark.parametrize("observes", [(False, True), (True, False), (False, False)])
+@pytest.mark.parametrize("ending", ["pending", "left open", "done"])
+def test_two_blocks_of_one_run_finish_it_as_one(server, agent, oversight, order, observes, ending):
+    @oversight.gate(identity=["order_id"], name="routine_pay" if ending != "pending" else "pay")
+    def pay(order_id: str) -> None: ...
+
+    with Oversight(observe=True) as observer:
+        first, second = (observer if one else oversight for one in observes)
+        with first.run("ticket", wait=0) as outer, second.run("ticket"):
+            with suppress(Pending):
+                pay(order)
+            if ending == "left open":
+                outer.leave_open()
+    (run,) = server.runs(agent)
+    assert server.stops(run["id"]) == (["done"] if ending == "done" else [])

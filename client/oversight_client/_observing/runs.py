@@ -14,7 +14,7 @@ from oversight_client._observing.reporting import Reporter
 from oversight_client._observing.watching import Watch, current_run, run_as_reported
 from oversight_client._reports import identifiers_in, stored
 from oversight_client._runs import AsyncRunHandle, RunHandle
-from oversight_client._session import Block, current_block
+from oversight_client._session import Block
 from oversight_client._values import to_json
 
 P = ParamSpec("P")
@@ -26,9 +26,9 @@ class AsyncObservedRun(AsyncRunHandle):
         if self._token is not None:
             raise Misconfigured("This block is open already. Call `oversight.run` for another.")
         self._latest = Run(id="", key=self._key, status="running")
-        self._block, self._finished = Block("", self._block.wait, start=self._start), False
+        self._open(Block("", self._block.wait, start=self._start))
         self._reported = run_as_reported(self._key, self._options)
-        self._token, self._outer = current_block.set(self._block), current_run.set(self._reported)
+        self._outer = current_run.set(self._reported)
         return self
 
     async def __aexit__(
