@@ -1,6 +1,6 @@
 """`Oversight` and its twin `AsyncOversight`."""
 
-import inspect
+import asyncio
 import ssl
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
@@ -63,16 +63,18 @@ class Client:
         def decorate(function: Function) -> Function:
             gate = Gate.for_function(function, options, ignore)
             self._session.register(gate)
+            signature = cast(Signature, gate.signature)
             if obstacle := Signature(function, ignore).obstacle():
                 logger.warning("%s", obstacle)
 
             def call(*args: Any, **kwargs: Any) -> Any:
+                _refuse_if_awaited(signature)
                 return drive(self._call(self._session.blocking, gate, args, kwargs))
 
             async def call_async(*args: Any, **kwargs: Any) -> Any:
                 return await self._call(self._session.awaiting, gate, args, kwargs)
 
-            enforced = call_async if inspect.iscoroutinefunction(function) else call
+            enforced = call_async if signature.is_async else call
             observer = self._session.observer
             gated = wraps(function)(observed(observer, gate) if observer else enforced)
             setattr(gated, GATE_ATTRIBUTE, gate)
@@ -188,6 +190,19 @@ class Oversight(Client):
 def session_of(client: Client) -> Session:
     """For the adapters and the gateway."""
     return client._session
+
+
+def _refuse_if_awaited(signature: Signature) -> None:
+    """The caller's `await` would fail on a plain result, after the effect."""
+    if signature.may_be_async:
+        try:
+            asyncio.get_running_loop()
+        except RuntimeError:
+            return
+        raise Misconfigured(
+            f"{signature.name} is an async function under a plain decorator. "
+            "Put @oversight.gate below that decorator, directly above `async def`."
+        )
 
 
 def _call_of(gate: Gate, signature: Signature, given: Mapping[str, Any], positional: int) -> Call:

@@ -31,8 +31,12 @@ class Signature:
         self.name: str = getattr(function, "__name__", type(function).__name__)
         self._signature = inspect.signature(function)
         parameters = self._signature.parameters
-        if inspect.isgeneratorfunction(function) or inspect.isasyncgenfunction(function):
-            raise Misconfigured(f"{self.name} is a generator, so calling it performs nothing.")
+        refuse_generator(function)
+        self.is_async = any(map(inspect.iscoroutinefunction, _called(function)))
+        # Its wrapper may hand the coroutine on or run it, and only calling it would tell.
+        self.may_be_async = not self.is_async and any(
+            map(inspect.iscoroutinefunction, _called(inspect.unwrap(function)))
+        )
         if unknown := sorted(set(ignore) - parameters.keys()):
             raise Misconfigured(f"ignore: {self.name} has no parameter {unknown[0]}.")
         for one in parameters.values():
@@ -141,6 +145,18 @@ class Signature:
             f"{self.name} has a parameter that cannot be shown to a person: {cause}. "
             "If it is no part of the request, list it in `ignore`."
         )
+
+
+def refuse_generator(function: Callable[..., Any]) -> None:
+    for one in (*_called(function), *_called(inspect.unwrap(function))):
+        if inspect.isgeneratorfunction(one) or inspect.isasyncgenfunction(one):
+            name = getattr(function, "__name__", type(function).__name__)
+            raise Misconfigured(f"{name} is a generator, so calling it performs nothing.")
+
+
+def _called(function: Callable[..., Any]) -> tuple[Any, Any]:
+    """An object is called through its class."""
+    return function, type(function).__call__
 
 
 def _is_data(hint: Any, default: Any) -> bool:

@@ -16,6 +16,7 @@ from oversight_client._performing import Outcome, Performer
 from oversight_client._reports import is_omitted
 from oversight_client._schemas import argument_names
 from oversight_client._session import Session, current_block
+from oversight_client._signatures import refuse_generator
 
 REASON = "reason"
 REASON_FIELD = {"type": "string", "description": "Why this is needed, for the person who decides."}
@@ -141,8 +142,10 @@ def gated_tool(
     return Tool(session, gate, options.get("wait", 0))
 
 
-def require_ungated(function: object) -> None:
-    """The inner gate would wait for the very step that the outer one is performing."""
+def require_gateable(function: object) -> None:
+    if callable(function):
+        refuse_generator(function)
+    # The inner gate would wait for the very step that the outer one is performing.
     if gate := getattr(function, GATE_ATTRIBUTE, None):
         raise Misconfigured(
             f"{gate.name} has @oversight.gate already. A tool takes the adapter's gate instead."

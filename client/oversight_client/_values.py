@@ -7,7 +7,7 @@ from datetime import datetime, time
 from decimal import Decimal
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict, TypeAdapter
+from pydantic import BaseModel, ConfigDict, Secret, SecretBytes, SecretStr, TypeAdapter
 
 CONFIG = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64", ser_json_inf_nan="constants")
 
@@ -71,6 +71,11 @@ def parts_of(value: Any) -> dict[str, Any]:
     if isinstance(value, list | tuple):
         return {str(index): item for index, item in enumerate(value)}
     return {}
+
+
+def holds_secret(value: Any) -> bool:
+    is_secret = isinstance(value, Secret | SecretStr | SecretBytes)
+    return is_secret or any(map(holds_secret, parts_of(value).values()))
 
 
 def _is_record(value: Any) -> bool:

@@ -42,7 +42,7 @@ from oversight_client._tools import (
     gated_tool,
     parsed,
     pause_for,
-    require_ungated,
+    require_gateable,
 )
 from oversight_client._values import is_identical, to_json
 
@@ -62,7 +62,7 @@ def gate(
 ) -> BaseTool:
     """The same tool, which now runs once, after approval, with the approved arguments."""
     inner = tool if isinstance(tool, BaseTool) else as_tool(tool)
-    require_ungated(_function_of(inner))
+    require_gateable(_function_of(inner))
     shape: Any = inner.tool_call_schema
     schema = shape if isinstance(shape, dict) else shape.model_json_schema()
     overseen = gated_tool(

@@ -28,7 +28,7 @@ from oversight_client._observing.reporting import Reporter
 from oversight_client._observing.watching import Watch
 from oversight_client._performing import Performer
 from oversight_client._session import current_block
-from oversight_client._tools import Answer, Tool, catalog_of, gated_tool, parsed, require_ungated
+from oversight_client._tools import Answer, Tool, catalog_of, gated_tool, parsed, require_gateable
 from oversight_client._values import is_identical
 
 __all__ = ["catalog_tools", "gate", "run"]
@@ -42,7 +42,7 @@ def gate(
 ) -> FunctionTool:
     """The same tool, which now runs once, after approval, with the approved arguments."""
     original = tool if isinstance(tool, FunctionTool) else function_tool(tool)
-    require_ungated(getattr(original, "__wrapped__", None))
+    require_gateable(getattr(original, "__wrapped__", None))
     overseen = gated_tool(
         oversight,
         original.name,

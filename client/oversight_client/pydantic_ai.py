@@ -35,8 +35,15 @@ from oversight_client._gates import GateOptions
 from oversight_client._observing.watching import Watch, is_scalar
 from oversight_client._performing import Performer
 from oversight_client._session import current_block
-from oversight_client._tools import Answer, Tool, catalog_of, gated_tool, pause_for, require_ungated
-from oversight_client._values import to_json
+from oversight_client._tools import (
+    Answer,
+    Tool,
+    catalog_of,
+    gated_tool,
+    pause_for,
+    require_gateable,
+)
+from oversight_client._values import holds_secret, to_json
 
 __all__ = ["catalog_tools", "gate", "resume", "save"]
 
@@ -59,7 +66,7 @@ def gate(
         return _Gated(tool, oversight, tool_name, options)
     toolset = FunctionToolset[Any]([tool])
     (only,) = toolset.tools.values()
-    require_ungated(only.function)
+    require_gateable(only.function)
     gated = _Gated(toolset, oversight, only.name, options)
     gated.overseen(only.description, only.function_schema.json_schema)
     return gated
@@ -204,6 +211,9 @@ def _spellings(tool_args: dict[str, Any], written: dict[str, Any] | None) -> Ite
     # In `note: str = None`, the default is no value that could be given.
     kept = [name for name in full if full[name] is not None or name in (written or ())]
     yield Dumped({name: full[name] for name in kept}, {name: set_only[name] for name in kept})
+    if written is not None and not holds_secret(tool_args):
+        # A validator that converts, such as dollars to cents, cannot be given its own result.
+        yield Dumped(written, written)
 
 
 def _value_of(returned: Any) -> Any:

@@ -4,6 +4,7 @@ import asyncio
 import inspect
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from functools import wraps
 
 import pytest
 
@@ -279,6 +280,33 @@ def test_a_method_is_gated_with_its_own_object_and_ignored_arguments(
     assert (log, server.steps(agent)[0]["args"]) == ([till], {"order_id": order})
 
 
+def logged(function):
+    return wraps(function)(lambda *args, **kwargs: function(*args, **kwargs))
+
+
+def test_a_call_that_is_awaited_never_fails_after_its_effect(oversight, order):
+    calls = []
+
+    class Till:
+        async def __call__(self, order_id: str) -> str:
+            calls.append(order_id)
+            return "rung"
+
+    async def ring(till):
+        return await oversight.gate(identity=["order_id"], name="routine_ring")(till)(order)
+
+    async def refund(order_id: str) -> None:
+        calls.append("refund")
+
+    async def under_a_plain_decorator():
+        await oversight.gate(identity=[], name="routine_refund")(logged(refund))(order)
+
+    assert asyncio.run(ring(Till())) == "rung"
+    with pytest.raises(Misconfigured, match="below that decorator"):
+        asyncio.run(under_a_plain_decorator())
+    assert calls == [order]
+
+
 def generator(order_id):
     yield
 
@@ -295,6 +323,7 @@ def generator(order_id):
         (lambda: None, {"identity": [], "safe_errors": KeyError}, "tuple of exception classes"),
         (lambda **anything: None, {"identity": []}, "Name every argument"),
         (generator, {"identity": []}, "is a generator"),
+        (logged(generator), {"identity": []}, "is a generator"),
         (lambda: None, {"identity": [], "name": "refund"}, "both the action refund"),
     ],
 )

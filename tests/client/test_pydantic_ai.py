@@ -5,7 +5,7 @@ from datetime import date
 from decimal import Decimal
 
 import pytest
-from pydantic import BaseModel
+from pydantic import BaseModel, SecretStr
 from pydantic_ai import DeferredToolResults, FunctionToolset, RunContext, Tool
 from pydantic_ai.exceptions import RunTimedOut
 
@@ -66,3 +66,12 @@ def test_the_agents_own_deadline_is_a_budget_stop(server, oversight):
     with pytest.raises(RunTimedOut), oversight.run("ticket") as run:
         asyncio.run(agent.run("Help.", timeout=0.05))
     assert server.stops(run.id) == ["budget"]
+
+
+def test_a_secret_is_refused_before_anyone_sees_it(server, agent, oversight):
+    def sign_in(user: str, password: SecretStr) -> None: ...
+
+    script = [[("sign_in", {"user": "ada", "password": "hunter2"})]]
+    with pytest.raises(Misconfigured, match="keep secrets out"):
+        asyncio.run(agent_with(script, gate(oversight, sign_in, identity=["user"])).run("Help."))
+    assert server.steps(agent) == []

@@ -1,6 +1,5 @@
 """A gated function that is only observed."""
 
-import inspect
 from collections.abc import Callable
 from typing import Any, cast
 
@@ -29,4 +28,4 @@ def observed(reporter: Reporter, gate: Gate) -> Callable[..., Any]:
         with watch(args, kwargs):
             return await function(*args, **kwargs)
 
-    return call_async if inspect.iscoroutinefunction(function) else call
+    return call_async if signature.is_async else call

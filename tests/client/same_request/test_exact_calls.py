@@ -3,13 +3,14 @@
 import json
 from datetime import datetime
 from itertools import count
+from typing import Annotated
 from zoneinfo import ZoneInfo
 
 import pytest
 from hypothesis import HealthCheck, Phase, given, settings
-from pydantic import BaseModel, Field, TypeAdapter
+from pydantic import AfterValidator, BaseModel, Field, TypeAdapter
 
-from oversight_client import Oversight, Pending
+from oversight_client import Misconfigured, Oversight, Pending
 from tests.client.agents import FRAMEWORKS
 from tests.client.same_request import generated, tools
 from tests.client.same_request.booking import Booking, book
@@ -175,3 +176,29 @@ def test_another_process_makes_the_same_call(server, agent, oversight, spawn, or
     )
     assert spawn("-c", script).wait() == 0
     assert server.steps(agent)[0]["result"] == book(*call)
+
+
+@pytest.mark.parametrize("framework", FRAMEWORKS)
+def test_a_generator_is_no_tool_to_gate(framework):
+    def pay(order_id: str):
+        """Its step would succeed before its body has run."""
+        yield order_id
+
+    with pytest.raises(Misconfigured, match="is a generator"):
+        tools.gated(framework, Oversight(), tools.from_function(framework, pay), identity=[])
+
+
+@pytest.mark.parametrize("framework", FRAMEWORKS)
+def test_a_validator_that_converts_is_applied_once(oversight, framework, order):
+    paid = []
+
+    def routine_pay(order_id: str, cents: Annotated[int, AfterValidator(lambda n: n * 100)]) -> str:
+        """The model names whole dollars."""
+        paid.append(cents)
+        return "Paid."
+
+    one, args = tools.from_function(framework, routine_pay), {"order_id": order, "cents": 3}
+    tools.call(framework, one, "routine_pay", args)
+    gated = tools.gated(framework, oversight, one, identity=["order_id"])
+    tools.call(framework, gated, "routine_pay", args)
+    assert paid == [paid[0]] * 2
