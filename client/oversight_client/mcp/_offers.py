@@ -36,12 +36,14 @@ class Offers:
 
     async def tools(self) -> list[types.Tool]:
         """A catalog action hides an upstream tool of its name."""
-        tools = {}
+        tools, own = {}, self.own_tools()
         if upstream := self._upstream:
-            for name in [name for name in upstream.tools if name not in self.catalog]:
-                if offer := await upstream.offer(self._session.awaiting, name):
+            for name in list(upstream.tools):
+                if name in own:
+                    upstream.note_left_out(name, "Calls of that name go to Oversight's own tool.")
+                elif offer := await upstream.offer(self._session.awaiting, name):
                     tools[name] = offer
-        return list((tools | self.own_tools()).values())
+        return list((tools | own).values())
 
     def own_tools(self) -> dict[str, types.Tool]:
         tools = {}

@@ -99,15 +99,16 @@ class Upstream:
         try:
             await self._gate(name).action(api)
         except Misconfigured as error:
-            if (
-                warning := f"{name} cannot be gated, so it is left out. {error}"
-            ) not in self._warned:
-                self._warned.add(warning)
-                logger.warning("%s", warning)
+            self.note_left_out(name, str(error))
             return None
         # A pending reply could not meet the tool's output schema.
         changes = {"output_schema": None, "execution": None}
         return tool.model_copy(update=changes | {"input_schema": with_reason(tool.input_schema)})
+
+    def note_left_out(self, name: str, why: str) -> None:
+        if (warning := f"{name} cannot be gated, so it is left out. {why}") not in self._warned:
+            self._warned.add(warning)
+            logger.warning("%s", warning)
 
     async def request(self, api: Api, name: str, given: Mapping[str, Any]) -> tuple[Action, Call]:
         """The action, and the call as Oversight is asked for it."""

@@ -7,6 +7,9 @@ import signal
 import httpx
 import pytest
 
+from oversight_client import AsyncOversight
+from oversight_client.mcp._config import Config
+from oversight_client.mcp._gateway import serving
 from tests.client.test_mcp import CONTROLS, call, in_a_loop
 
 TEXT = {"type": "string"}
@@ -179,3 +182,11 @@ async def test_a_tool_that_cannot_be_gated_is_named_at_the_start_and_never_calle
         assert list(await offered(client)) == ["book"]
         assert (await call(client, "pay", id="1"))["status"] == "refused"
     assert (remote.calls, caplog.text.count("cannot be gated")) == ([], 1)
+
+
+@in_a_loop
+async def test_a_tool_that_one_of_ours_hides_is_named_at_the_start(agent, remote, caplog):
+    remote.offer(send_email=PLAIN, oversight_status=PLAIN)
+    async with serving(AsyncOversight(), Config(upstream={"url": remote.url})):
+        assert "send_email cannot be gated" in caplog.text
+        assert "oversight_status cannot be gated" in caplog.text
