@@ -41,6 +41,7 @@ class ObservationIn(Body):
     at: AwareDatetime | None = Field(None, strict=False, description="When it ended.")
     outcome: Literal["succeeded", "partial", "failed", "unknown"] = "succeeded"
     error: Text = ""
+    refusal: Text = Field("", description="Why the client itself would have refused the call.")
 
     @model_validator(mode="after")
     def _fits(self) -> Self:
@@ -52,7 +53,9 @@ class ObservationIn(Body):
 
     def call(self) -> ObservedCall:
         run = {**self.run.model_dump(), "title": self.run.title or self.run.key} if self.run else {}
-        return ObservedCall(self.id, self.action, self.args, run, self.at, self.outcome, self.error)
+        return ObservedCall(
+            self.id, self.action, self.args, run, self.at, self.outcome, self.error, self.refusal
+        )
 
 
 class DroppedIn(Body):

@@ -16,7 +16,7 @@ from approvals.engine.observed_world import ObservedWorld
 from approvals.engine.sensitive_values import MIN_MASKED_CHARS
 from approvals.saga.actors import Actor
 from approvals.saga.errors import Invalid
-from approvals.saga.observing import judge, keys_for
+from approvals.saga.observing import Judged, Would, judge, keys_for
 from approvals.saga.state import Run
 from approvals.saga.steps import StepRequest
 from approvals.saga.values import Json, JsonObject, digest, leaves
@@ -36,6 +36,7 @@ class ObservedCall:
     at: datetime | None
     outcome: str
     error: str
+    refusal: str = ""
 
 
 @transaction.atomic
@@ -106,7 +107,10 @@ def _judged(
     if call.run:
         runs[row.session] = run
     request = StepRequest(call.action, call.args, row.step_key or None)
-    judged = judge(run, world, agent, request, call.outcome)
+    if call.refusal:
+        judged = Judged(Would.REFUSED, call.refusal)
+    else:
+        judged = judge(run, world, agent, request, call.outcome)
     row.verdict, row.detail, row.rules = judged.verdict, judged.detail, judged.assessment.rules
     row.holds = tuple(hold.kind for hold in judged.assessment.holds)
     row.intent = judged.step.intent if judged.step else ""

@@ -208,14 +208,9 @@ def _refuse_if_awaited(signature: Signature) -> None:
 def _call_of(gate: Gate, signature: Signature, given: Mapping[str, Any], positional: int) -> Call:
     dumped = signature.dumped(given)
     shown = {name: value for name, value in given.items() if name in signature.shown}
-    # The caller made these objects, so all that is in an identity is its choice.
     marked = with_changes_set(shown)
-    set_only = (dumped if marked is shown else signature.dumped(marked)).set_only
-    chosen = {
-        name: (dumped.full if name in gate.options["identity"] else set_only)[name]
-        for name in shown
-        if name in dumped.full
-    }
+    filled = dumped if marked is shown else signature.dumped(marked)
+    chosen = filled.chosen(shown, gate.options["identity"])
     call = dumped.call(gate.schema, chosen, omits=gate.omits)
     call = gate.noted(exactly(signature.name, call, shown, signature.load))
     return replace(call, memo={**call.memo, "passed": list(given), "positional": positional})

@@ -1,6 +1,6 @@
 """From Python values to a request, and from the approved request back to the same values."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
@@ -41,6 +41,14 @@ class Dumped:
 
     full: dict[str, Any]
     set_only: dict[str, Any]
+
+    def chosen(self, given: Iterable[str], identity: Collection[str]) -> dict[str, Any]:
+        """A function's caller made these objects, so all that is in an identity is its choice."""
+        return {
+            name: (self.full if name in identity else self.set_only)[name]
+            for name in given
+            if name in self.full
+        }
 
     def call(self, schema: Place, *given: Any, omits: Callable[[str, Any], bool]) -> Call:
         """Each of `given` shows what the caller chose. The rest was filled in for them."""

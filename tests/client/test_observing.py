@@ -4,10 +4,12 @@ import asyncio
 import socket
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from datetime import date
 from importlib import import_module
+from uuid import UUID, uuid4
 
 import pytest
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from oversight_client import AsyncOversight, Oversight, Pending, current_step
 from oversight_client._observing import reporting
@@ -87,7 +89,7 @@ def test_calls_are_reported_as_they_were_made(server, agent, order):
 
         amend(order, 2)
         with ThreadPoolExecutor(1) as pool:
-            pool.submit(run.bind(amend), order, "2").result()
+            pool.submit(run.bind(amend), order, 2).result()
         amend(order, changes=Changes(city="Nice"))
         amend(order, "many")
         with pytest.raises(LookupError):
@@ -203,3 +205,28 @@ def test_two_blocks_of_one_run_finish_it_as_one(server, agent, oversight, order,
                 outer.leave_open()
     (run,) = server.runs(agent)
     assert server.stops(run["id"]) == (["done"] if ending == "done" else [])
+
+
+class Payment(BaseModel):
+    reference: UUID = Field(default_factory=uuid4)
+    to: list[str] = Field(default_factory=list)
+
+
+def test_verdicts_include_what_the_client_itself_decides(server, agent, order):
+    with Oversight(observe=True) as client, client.run("ticket") as run:
+
+        @client.gate(identity=["order_id"])
+        def routine_pay(order_id: str, payment: Payment) -> None: ...
+
+        @client.gate(identity=["order_id"])
+        def routine_remind(order_id: str, on: date) -> None: ...
+
+        for name in ("ada", "ada", "bob"):
+            (payment := Payment()).to.append(name)
+            routine_pay(order, payment)
+        routine_remind(order, "2027-01-31")
+        run.step("routine_remind", {"order_id": order, "on": "2027-01-31"})
+    calls = observed(server, agent, 5)
+    verdicts = ["allowed", "replayed", "conflict", "refused", "allowed"]
+    assert [one["verdict"] for one in calls] == verdicts
+    assert "the argument on" in calls[3]["detail"]

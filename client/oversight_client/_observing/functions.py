@@ -18,7 +18,7 @@ def observed(reporter: Reporter, gate: Gate) -> Callable[..., Any]:
             given = signature.given(args, kwargs)
             return {name: value for name, value in given.items() if name in signature.shown}
 
-        return Watch(reporter, gate, shown)
+        return Watch(reporter, gate, shown, is_direct=True)
 
     def call(*args: Any, **kwargs: Any) -> Any:
         with watch(args, kwargs):

@@ -13,8 +13,9 @@ from datetime import UTC, datetime
 from typing import Any
 
 from oversight_client._api import Api
+from oversight_client._calls import Call
 from oversight_client._errors import ApiError, Invalid, Misconfigured
-from oversight_client._exact import Dumped
+from oversight_client._exact import Dumped, exactly
 from oversight_client._gates import Gate
 from oversight_client._models import Model
 from oversight_client._modes import Blocking, drive
@@ -39,6 +40,7 @@ class Seen:
     at: float
     outcome: str
     error: str
+    is_direct: bool = False
 
     @property
     def size(self) -> int:
@@ -160,16 +162,13 @@ class Reporter:
 def _report(seen: Seen, call_id: str) -> tuple[dict[str, Any] | None, int]:
     """With its size. None if the server would not take it."""
     try:
-        run, is_as_given, full, set_only = marshal.loads(seen.snapshot)
-        gate = seen.gate
-        dumped = Dumped(stored(full)[0], stored(set_only)[0])
-        if is_as_given and gate.signature:
-            with suppress(Invalid):  # The server then says what does not fit.
-                dumped = gate.signature.dumped(full)
+        run, *arguments = marshal.loads(seen.snapshot)
+        call = _call_of(seen, *arguments)
         report = {
             "id": call_id,
-            "action": gate.name,
-            "args": dumped.call(gate.schema, omits=gate.omits).args,
+            "action": seen.gate.name,
+            "args": call.chosen,
+            "refusal": call.flaw,
             "run": run,
             "at": datetime.fromtimestamp(seen.at, UTC).isoformat(),
             "outcome": seen.outcome,
@@ -181,3 +180,19 @@ def _report(seen: Seen, call_id: str) -> tuple[dict[str, Any] | None, int]:
         logger.debug("A call of %s cannot be reported: %s", seen.gate.name, type(error).__name__)
         return None, 0
     return (report, size) if size <= MAX_CHARACTERS else (None, 0)
+
+
+def _call_of(seen: Seen, is_as_given: bool, full: dict[str, Any], set_only: dict[str, Any]) -> Call:
+    """As the gate would have asked for it."""
+    gate, signature = seen.gate, seen.gate.signature
+    dumped, is_typed = Dumped(stored(full)[0], stored(set_only)[0]), False
+    if signature is None:
+        return dumped.call(gate.schema, omits=gate.omits)
+    if is_as_given:
+        with suppress(Invalid):  # The server then says what does not fit.
+            dumped, is_typed = signature.dumped(full), True
+    chosen = dumped.chosen(full, gate.options["identity"])
+    call = dumped.call(gate.schema, chosen, omits=gate.omits)
+    if is_typed and seen.is_direct:
+        return exactly(signature.name, call, full, signature.load)
+    return call

@@ -10,6 +10,7 @@ from types import TracebackType
 from typing import Any, Self
 
 from oversight_client._errors import PartlyHappened
+from oversight_client._factories import with_changes_set
 from oversight_client._gates import Gate
 from oversight_client._models import STEPS_VERIFIED, RunOptions, Step
 from oversight_client._observing.reporting import Reporter, Seen
@@ -36,6 +37,7 @@ class Watch:
     """Around one call. It raises nothing of its own, and lets every exception through.
 
     `pauses` are a framework's exceptions for a call that it will make again later.
+    `is_direct` says that the arguments go to a function as they are, and are not converted.
     """
 
     def __init__(
@@ -46,7 +48,9 @@ class Watch:
         *,
         run: dict[str, Any] | None = None,
         pauses: tuple[type[BaseException], ...] = (),
+        is_direct: bool = False,
     ) -> None:
+        self._is_direct = is_direct
         self._reporter, self._gate, self._pauses = reporter, gate, pauses
         # A fresh key each time, so that a provider sees a repeat as it would without Oversight.
         key = str(uuid.uuid4())
@@ -81,7 +85,7 @@ class Watch:
             outcome = "failed" if means_nothing_happened(self._gate, error) else "unknown"
             outcome = "partial" if isinstance(error, PartlyHappened) else outcome
             text = described(error)[:MAX_ERROR]
-        return Seen(self._gate, self._snapshot, time.time(), outcome, text)
+        return Seen(self._gate, self._snapshot, time.time(), outcome, text, self._is_direct)
 
 
 def is_scalar(value: object) -> bool:
@@ -93,7 +97,9 @@ def _snapshot(run: dict[str, Any] | None, args: dict[str, Any]) -> bytes:
     with suppress(ValueError):
         return marshal.dumps((run, True, args, args))
     try:
-        return marshal.dumps((run, False, to_json(args), to_json(args, set_only=True)))
+        return marshal.dumps(
+            (run, False, to_json(args), to_json(with_changes_set(args), set_only=True))
+        )
     except Exception:
         kept = stored(args)[0]
         return marshal.dumps((run, False, kept, kept))
