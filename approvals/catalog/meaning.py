@@ -4,16 +4,12 @@ from collections.abc import Iterator
 
 from approvals.catalog.checks.shapes import branches, json_types
 from approvals.saga.defaults import Default
-from approvals.saga.meaning import ANY_ITEM, SPELLINGS, Formats
+from approvals.saga.meaning import ANY_ITEM, NUMBER_OR_TEXT, SPELLINGS, Formats
 from approvals.saga.values import Json, JsonObject, canonical
 
 
 def formats_in(schema: Json) -> Formats:
-    found = {
-        (path, part["format"] if part.get("format") in SPELLINGS else "decimal")
-        for path, part in _parts(schema, ())
-        if part.get("format") in SPELLINGS or _is_number_or_its_text(part)
-    }
+    found = {(path, name) for path, part in _parts(schema, ()) if (name := _format_of(part))}
     return tuple(sorted(found))
 
 
@@ -46,10 +42,14 @@ def _parts(schema: Json, path: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...
         yield from _parts(branch, path)
 
 
-def _is_number_or_its_text(schema: Json) -> bool:
-    """As pydantic describes a `Decimal`. An id that is a whole number or text is no amount."""
+def _format_of(schema: JsonObject) -> str | None:
+    if schema.get("format") in SPELLINGS:
+        return str(schema["format"])
+    if (json_types(schema) or set()) - {"null"} != {"number", "string"}:
+        return None
     stated = [part.get("type") for part in (schema, *branches(schema)) if isinstance(part, dict)]
-    has_fractions = any(
-        one == "number" or (isinstance(one, list) and "number" in one) for one in stated
-    )
-    return has_fractions and (json_types(schema) or set()) - {"null"} == {"number", "string"}
+    if "number" in stated:
+        return "decimal"  # Pydantic describes a `Decimal` so.
+    # An id that is a whole number or text is no amount.
+    has_fractions = any(isinstance(one, list) and "number" in one for one in stated)
+    return NUMBER_OR_TEXT if has_fractions else None

@@ -61,8 +61,7 @@ def _meaning(value: Any, place: Place) -> Any:
         return [_meaning(item, place[index]) for index, item in enumerate(value)]
     if type(value) not in (str, int, float):
         return value
-    is_amount = place.says("type", "number", "integer") and place.says("type", "string")
-    if is_amount or place.says("format", "decimal"):
+    if _is_amount(place) and not re.match(r"0\d", str(value)):
         with suppress(ArithmeticError):
             number = Decimal(text := str(value)).normalize(Context(prec=len(text))) or Decimal(0)
             return f"{number:f}" if abs(number.adjusted()) < 100 else str(number)
@@ -73,6 +72,12 @@ def _meaning(value: Any, place: Place) -> Any:
             with suppress(ValueError, OverflowError):
                 return str(read(value))
     return value
+
+
+def _is_amount(place: Place) -> bool:
+    """Pydantic describes a `Decimal` as one of two choices, a number or text."""
+    choices = {str(part["type"]) for part in place.parts if "type" in part} - {"null"}
+    return choices == {"number", "string"} or place.says("format", "decimal")
 
 
 def _instant(text: str) -> str:

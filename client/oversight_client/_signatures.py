@@ -14,6 +14,7 @@ from pydantic import (
     ValidationError,
 )
 from pydantic.fields import FieldInfo
+from pydantic.json_schema import GenerateJsonSchema
 from typing_extensions import TypedDict
 
 from oversight_client._errors import Invalid, Misconfigured
@@ -21,6 +22,18 @@ from oversight_client._exact import Approved, Dumped
 from oversight_client._values import ANYTHING, Codec
 
 NO_SCHEMA = (PydanticSchemaGenerationError, PydanticInvalidForJsonSchema)
+
+
+class _Schemas(GenerateJsonSchema):
+    def union_schema(self, schema: Any) -> dict[str, Any]:
+        """`float | str` would otherwise read like a `Decimal`, for which "1.10" is "1.1"."""
+        kinds = {one["type"] for one in schema["choices"] if isinstance(one, dict)}
+        described = super().union_schema(schema)
+        if "str" in kinds and all(one.keys() == {"type"} for one in described.get("anyOf", [{}])):
+            types = [one["type"] for one in described["anyOf"]]
+            if "number" in types and all(isinstance(one, str) for one in types):
+                return {"type": types}
+        return described
 
 
 class Signature:
@@ -59,7 +72,7 @@ class Signature:
 
     def schema(self) -> dict[str, Any]:
         try:
-            whole = self._arguments.adapter.json_schema()
+            whole = self._arguments.adapter.json_schema(schema_generator=_Schemas)
         except PydanticUserError as error:
             raise self._not_data(error) from error
         definitions = whole["$defs"]

@@ -178,6 +178,20 @@ def test_values_are_compared_as_the_schema_types_them(site, schema, first, secon
     assert elsewhere.step("tool")["args"] == {"value": second}
 
 
+@pytest.mark.parametrize(
+    ("schema", "first", "second"),
+    [({"type": ["number", "string"]}, "1.10", "1.1"), (AMOUNT, "01234", "1234")],
+)
+def test_what_may_or_may_not_be_one_amount_goes_to_a_person(site, schema, first, second):
+    run = declare(site, {"value": schema})
+    run.add({"action": "tool", "args": {"value": first}})
+    site.approve(run, "tool")
+    run.do("claim", "tool", claim_id="one")
+    run.do("report", "tool", claim_id="one", outcome="succeeded")
+    run.add({"action": "tool", "key": "other", "args": {"value": second}}, expect=201)
+    assert "duplicate" in holds_of(run, "other")
+
+
 def test_a_null_that_was_given_differs_from_an_absent_argument(site):
     run = declare(site, {"id": TEXT, "owner": {}, "due": {}}, ["id", "owner", "due"])
     for key, more in {"one": {"owner": None}, "two": {"due": None}, "three": {}}.items():

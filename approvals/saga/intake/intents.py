@@ -60,7 +60,8 @@ class Identity:
         return self.intent(action, {name: _without_nulls(value) for name, value in args.items()})
 
     def values(self, args: JsonObject, names: Iterable[str]) -> dict[str, Json]:
-        null, args = _GIVEN_NULL if self.tells_null_from_absent else "", meant(args, self.formats)
+        null = _GIVEN_NULL if self.tells_null_from_absent else ""
+        args = meant(args, self.formats, loosely=True)
         return {name: _loosely(args[name], null) if name in args else "" for name in names}
 
 

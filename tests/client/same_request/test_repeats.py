@@ -42,6 +42,21 @@ def test_an_update_can_go_back_to_an_earlier_state(server, agent, oversight, ord
     assert len(server.runs(agent)) == (1 if in_run else 3)
 
 
+@in_and_outside_a_run
+@pytest.mark.parametrize("values", [["01234", "1234"], ["1.10", "1.1"]])
+def test_text_that_looks_like_an_amount_is_not_taken_for_one(oversight, order, in_run, values):
+    written = []
+
+    @oversight.gate(name="routine_field", identity=["card"], repeat="update")
+    def set_field(card: str, value: float | str | None) -> None:
+        written.append(value)
+
+    with within(oversight, in_run):
+        for value in values:
+            set_field(order, value)
+    assert written == values
+
+
 def test_a_replay_says_so(oversight, order, caplog):
     set_lock = locker(oversight, states := [], name="routine_lock")
     with oversight.run("ticket") as run, caplog.at_level(logging.INFO, "oversight_client"):
