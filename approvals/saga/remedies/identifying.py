@@ -1,5 +1,7 @@
 """A person gives a step the provider's identifiers, or corrects those that were typed."""
 
+import unicodedata
+
 from approvals.saga.actors import Ability, Actor
 from approvals.saga.approving import gate
 from approvals.saga.calls import typed
@@ -9,8 +11,8 @@ from approvals.saga.intake.references import has_references
 from approvals.saga.readings import Reading, Verdict
 from approvals.saga.remedies import allowed, counterparts
 from approvals.saga.remedies.allowed import Remedy
-from approvals.saga.state import Run, Step
-from approvals.saga.values import JsonObject
+from approvals.saga.state import Run, Step, Typed
+from approvals.saga.values import Json, JsonObject
 from approvals.saga.vocabulary import UNSENT, Purpose, StepStatus
 from approvals.saga.world import World
 
@@ -22,6 +24,7 @@ def identify(
     if not note.strip():
         raise Invalid("Say what you found, and where.", field="note")
     allowed.require(Remedy.IDENTIFY, run, step)
+    identifiers = as_meant(identifiers)
     if not is_news(step, identifiers):
         why = "Give an identifier that the step lacks, or correct one that a person typed."
         raise Conflict(why, code="wrong_status")
@@ -34,6 +37,17 @@ def identify(
     typed.ask_provider(world, step)
 
 
+def as_meant(identifiers: JsonObject) -> JsonObject:
+    """Without the spaces and invisible marks that come along with a paste."""
+
+    def tidy(value: Json) -> Json:
+        if not isinstance(value, str):
+            return value
+        return "".join(one for one in value if unicodedata.category(one) != "Cf").strip()
+
+    return {name: tidied for name, value in identifiers.items() if (tidied := tidy(value)) != ""}
+
+
 def is_news(step: Step, identifiers: JsonObject) -> bool:
     """Something is added or corrected, and nothing that the provider said is changed."""
     changed = {name for name, value in identifiers.items() if step.identifiers.get(name) != value}
@@ -42,11 +56,28 @@ def is_news(step: Step, identifiers: JsonObject) -> bool:
 
 
 def absorb_typed(run: Run, world: World, step: Step, known: Reading) -> None:
-    before = step.identifiers
+    before, earlier = step.identifiers, step.typed
     typed.take(run, world, step, known.identifiers)
     absorb(step, known)
-    if any(step.identifiers[name] != value for name, value in before.items()):
+    if any(step.identifiers.get(name) != value for name, value in before.items()):
+        _forget_record(step, earlier)
         _make_anew_what_relied_on(run, world, step)
+
+
+def forget_typed(step: Step) -> None:
+    """So that nothing more is concluded from them. The log still has what was typed."""
+    if given := typed.identifiers_of(step):
+        _forget_record(step, step.typed)
+        kept = {name: value for name, value in step.identifiers.items() if name not in given}
+        step.identifiers, step.typed = kept, None
+
+
+def _forget_record(step: Step, given: Typed | None) -> None:
+    """What was found under a slip is somebody else's."""
+    if given and given.record:
+        step.business_status = step.observation = ""
+        if step.result == given.record.saw:
+            step.result = None
 
 
 def _make_anew_what_relied_on(run: Run, world: World, step: Step) -> None:

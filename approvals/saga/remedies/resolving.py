@@ -47,6 +47,7 @@ def resolve(
         raise Invalid("Say what you found, and where.", field="note")
     if retry and verdict != Verdict.FAILED:
         raise Invalid("Only a step that did not happen can be retried.", field="retry")
+    identifiers = identifying.as_meant(identifiers)
     remedy = _meant_by(step, verdict, identifiers)
     if remedy == Remedy.IDENTIFY:
         identifying.identify(run, world, person, step, identifiers, note)
@@ -62,7 +63,12 @@ def resolve(
         "step.resolved", step, by=person, outcome=verdict, identifiers=identifiers, note=note
     )
     known = Reading(verdict, identifiers=identifiers, done=step.done, not_done=step.not_done)
+    # The record that contradicted it may be somebody else's.
+    is_unproven = step.contradiction == Verdict.FAILED and bool(typed.identifiers_of(step))
     identifying.absorb_typed(run, world, step, known)
+    if is_unproven and verdict == Verdict.FAILED:
+        identifying.forget_typed(step)
+        step.contradiction, run.earlier_ending = "", ""
     if remedy == Remedy.ACCEPT:
         step.partial_accepted = True
         escalations.close(run, world, EscalationKind.PARTIAL, step=step, by=person)

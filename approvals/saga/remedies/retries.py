@@ -5,7 +5,7 @@ from approvals.saga.approving import gate
 from approvals.saga.calls import typed
 from approvals.saga.calls.settling import settle
 from approvals.saga.flow import escalations
-from approvals.saga.remedies import allowed, counterparts
+from approvals.saga.remedies import allowed, counterparts, identifying
 from approvals.saga.remedies.allowed import Remedy
 from approvals.saga.state import Run, Step
 from approvals.saga.steps import idempotency_key
@@ -34,6 +34,7 @@ def revive(run: Run, world: World, step: Step, by: Actor, note: str) -> None:
     new_key = step.provider_refused
     if new_key:
         _take_new_key(run, step)
+    identifying.forget_typed(step)  # Their record would be taken for the retry's.
     gate.return_to_waiting(step)
     step.tries, step.outcome, step.dismissed, step.observation = 0, "", "", ""
     step.accepted = step.provider_refused = step.provoked = False

@@ -1,0 +1,67 @@
+"""What the provider says under a mistyped identifier is not its word on this step."""
+
+import pytest
+
+from tests.engine.test_typed_identifiers import UNTIED, name
+from tests.support.catalogs import ALLOW_ALL, charge
+from tests.truth.test_outcomes import NOT_THERE
+
+STRANGER = {"order_id": "stranger", "amount": 5, "currency": "USD", "iban": "GB29-7734x"}
+
+
+@pytest.fixture
+def run(site, shop):
+    """Its charge, ch_1, was paid and the reply lost. A stranger has ch_2."""
+    site.apply(rules=[ALLOW_ALL], charge_card=UNTIED | {"sensitive": ["note"]})
+    shop.faults.drop("POST /charges", committed=True)
+    started = site.support.on(site.agent.start(charge(note="Private")))
+    site.wait("2m")
+    shop.books.add("charges", STRANGER)
+    return started
+
+
+@pytest.fixture
+def contradicted(site, shop, run):
+    shop.reverse("ch_2")
+    name(run, "ch_2")
+    site.work()
+    assert run.escalations == [("reversed", "charge")]
+    return run
+
+
+def test_a_strangers_declined_charge_does_not_prove_that_this_one_failed(
+    site, support, contradicted
+):
+    run = contradicted
+    for path in (run.path, "/escalations", f"{run.path}/steps/charge/resolve"):
+        seen = support.get(path)
+        assert "Is it this step's, for $84.00?" in seen
+        assert "stranger" in seen
+    run.do("resolve", "charge", **NOT_THERE)
+    site.wait("1m")
+    assert (run.step("charge")["basis"], run.remaining) == ("person", {"charge": "unconfirmed"})
+    assert "declined" not in support.get(run.path)
+
+
+def test_a_correction_takes_the_strangers_record_off_the_step(site, contradicted):
+    name(contradicted, "ch_1")
+    assert "declined" not in str(contradicted.step("charge"))
+    site.work()
+    assert "stranger" not in str(contradicted.step("charge"))
+
+
+def test_a_retry_is_not_settled_by_the_record_of_a_typed_identifier(site, shop, run):
+    shop.faults.drop("POST /charges")
+    run.do("resolve", "charge", **NOT_THERE, identifiers={"charge_id": "ch_2"}, retry=True)
+    site.wait("1m")
+    assert run.steps == {"charge": "unknown"}
+
+
+@pytest.mark.parametrize("pasted", [" ch_3 ", "ch_3\u200b", "\ufeffch_3\n"])
+def test_what_comes_along_with_a_paste_does_not_hide_whose_identifier_it_is(site, run, pasted):
+    site.agent.start(charge("other"))
+    site.work()
+    assert name(run, pasted, expect=409)["code"] == "identifier_taken"
+    name(run, pasted.replace("3", "1"))
+    assert run.step("charge")["identifiers"] == {"charge_id": "ch_1"}
+    assert name(run, pasted, expect=409)["code"] == "identifier_taken"
