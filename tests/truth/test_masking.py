@@ -101,6 +101,12 @@ def walk(visitor, caller):
     return seen
 
 
+def read_by_a_viewer(site):
+    caller = site.add_person("vic", "viewer")
+    seen = walk(Visitor("vic"), caller)
+    return {path: ANY.findall(text) for path, (_, text) in seen.items() if ANY.search(text)}
+
+
 def test_a_viewer_finds_a_planted_value_nowhere(site, shop, post, receiver, support):
     plant(site, shop, post, Notice)
     caller = site.add_person("vic", "viewer")
@@ -151,6 +157,20 @@ def test_a_value_is_masked_however_it_is_spelt(site, value):
     seen = site.add_person("vic", "viewer").on(run).read()
     assert seen["steps"][0]["args"]["note"] == "•••"
     assert seen["metadata"]["spelt"] == (spelt if value == "123" else ['"•••"', "•••"])
+
+
+@pytest.mark.parametrize("quoted", [json.dumps, repr, ascii, html.escape])
+def test_a_value_is_masked_where_an_error_quotes_it(site, quoted):
+    site.apply(charge_card={"sensitive": ["note"]})
+    value = f"Zoë O'Neil & \"Co\"\n{FIRST}"
+    asked = charge(note=value)
+    site.agent.start(asked).do("escalate", reason=quoted(value))
+    failed = {"id": "1", "outcome": "failed", "error": quoted(value)}
+    call = {"action": asked["action"], "args": asked["args"]}
+    site.agent.post("/observations", observations=[call | failed])
+    assert FIRST in str(site.support.get("/observations"))
+    assert read_by_a_viewer(site) == {}
+    assert FIRST not in Visitor("vic").get("/observations/calls", agent="shopper", action="charge_card")
 
 
 def test_erasing_a_run_erases_its_values(site):

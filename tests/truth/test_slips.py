@@ -4,6 +4,7 @@ import pytest
 
 from tests.engine.test_typed_identifiers import UNTIED, name
 from tests.support.catalogs import ALLOW_ALL, charge
+from tests.truth.test_masking import OTHER, read_by_a_viewer
 from tests.truth.test_outcomes import NOT_THERE
 
 STRANGER = {"order_id": "stranger", "amount": 5, "currency": "USD", "iban": "GB29-7734x"}
@@ -65,3 +66,18 @@ def test_what_comes_along_with_a_paste_does_not_hide_whose_identifier_it_is(site
     name(run, pasted.replace("3", "1"))
     assert run.step("charge")["identifiers"] == {"charge_id": "ch_1"}
     assert name(run, pasted, expect=409)["code"] == "identifier_taken"
+
+
+def test_a_viewer_is_not_shown_the_record_which_may_be_anybodys(site, support, contradicted):
+    assert "GB29-7734x" in support.get(contradicted.path)
+    assert read_by_a_viewer(site) == {}
+
+
+def test_a_viewer_is_not_shown_the_title_of_the_run_that_has_the_identifier(site, shop, run):
+    name(run, "ch_3")
+    site.agent.start(charge("other", note=OTHER), title=f"Pay {OTHER}")
+    site.work()
+    run.do("compensate")
+    site.work()
+    assert OTHER in run.step("undo:charge")["detail"]
+    assert read_by_a_viewer(site) == {}

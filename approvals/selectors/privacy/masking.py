@@ -3,6 +3,7 @@
 Runs are masked as they are loaded, and rows as `visible_to` fetches them, so no page does it.
 """
 
+import html
 import json
 import re
 from collections import defaultdict
@@ -36,8 +37,8 @@ WRITTEN = frozenset(
 OUR_OWN = frozenset({"kind", "rule", "run_id", "step", "group", "hand_over_group"})
 # Pages link to steps by their keys, so these get a stand-in that still leads to the step.
 STEP_KEYS = frozenset({"target", "replaces", "step_key"})
-# How a duplicate's hold and a lock name another run, whose own values may be in its title.
-OTHER_RUNS_TITLE = re.compile(r"(?<=in another run, “).+(?=”)|(?<=The run “).+(?=” holds)", re.S)
+# How our messages name another run, whose own values may be in its title.
+OTHER_RUNS_TITLE = re.compile(r"(?<=another run, “).+(?=”)|(?<=The run “).+(?=” holds)", re.S)
 
 
 class Mask:
@@ -87,6 +88,11 @@ class Mask:
             for name, value in fields.items()
             if value and name in WRITTEN
         }
+        if (typed := masked.get("typed")) and typed.record and typed.record.saw is not None:
+            # It may be anybody's record, with values that this run does not know to mask.
+            masked["typed"] = replace(typed, record=replace(typed.record, saw=HIDDEN))
+            if masked.get("result") == typed.record.saw:
+                masked["result"] = HIDDEN
         if self._names and "memo" in masked:
             masked["memo"] = ""  # It may name what is inside a sensitive argument.
         return {name: value for name, value in masked.items() if value != fields[name]}
@@ -151,6 +157,7 @@ def _stand_in(run_id: UUID, key: str) -> str:
 
 
 def _spellings(value: str) -> set[str]:
-    """As it is, and as it is put into a title, into JSON and into an address."""
-    in_json = json.dumps(value, ensure_ascii=False)[1:-1]
-    return {value, " ".join(value.split()), in_json, quote(value, safe=""), quote_plus(value)}
+    """As it is, and as it is put into a title, an address, markup, JSON and Python's errors."""
+    quoted = (json.dumps(value), json.dumps(value, ensure_ascii=False), repr(value), ascii(value))
+    plain = {value, " ".join(value.split()), html.escape(value)}
+    return plain | {quote(value, safe=""), quote_plus(value)} | {one[1:-1] for one in quoted}
