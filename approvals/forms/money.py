@@ -53,6 +53,9 @@ def _parse_number(text: str, exponent: int, comma_groups: bool) -> Decimal:
         whole, point, fraction = found[1] or "0", found[2], found[3]
     else:
         whole, point, fraction = text, "", ""
+    # 1,5000 is likelier a slip for 1,500 or 15,000 than one and a half.
+    if comma_groups and point == "," and len(fraction) > 3:
+        raise ValidationError(UNREADABLE)
     is_grouped = _GROUPED.fullmatch(whole) and not (point and point in whole)
     digits = re.sub("[^0-9]", "", whole)
     # Decimal would round a number of more than 28 digits.

@@ -45,6 +45,7 @@ def test_money_is_read_as_people_type_it(text, currency, minor):
         *((text, "USD", "names another currency") for text in ("€84", "CA$84", "84 EUR")),
         ("US$84", "CAD", "names another currency"),
         ("1.234", "KWD", "could mean 1234 or 1.234"),
+        *((text, "USD", "Type an amount") for text in ("1,5000", "$12,00000")),
         ("1234.567", "USD", "at most 2 decimal places"),
         ("12.5", "JPY", "no decimal places"),
         ("9" * 20, "USD", "too large"),
