@@ -9,6 +9,8 @@ MEANT = {
     "order #7001": {"Alpha"},
     "Order 7001": {"Alpha"},
     "invoice no. 7001": {"Alpha"},
+    **{q: {"Alpha"} for q in ("7001?", "“7001”", "[7001]", "`7001`", "№7001", "7001\u200b")},
+    "Re: order #7001 (2nd request)": {"Alpha"},
     "Ada Lovelace <Ada@example.com>": {"Gamma"},
     '"Lovelace, Ada" <ada@example.com>,': {"Gamma"},
     "mailto:ada@example.com": {"Gamma"},

@@ -22,6 +22,9 @@ MAX_OLD_MATCHES_READ = 20_000
 HAS_TRIGRAM = re.compile(r"[^\W_]{3}|[^\W_][\W_]+[^\W_]")
 ADDRESS = re.compile(r"""[^\s<>()",;:]+@[^\s<>()",;]+""")
 NUMBERED = re.compile(r"[^\W\d]+ ?# ?(\S+)")
+MARKED_NUMBER = re.compile(r"# ?(\S*\d\S*)")
+# What comes along with a paste: punctuation, quotes, markup and invisible marks.
+AROUND = "#№.,;:?!()<>[]{}\"'`*“”„«»\u2018\u2019 \u200b\u200e\u200f\u202a\u202c\u2060\ufeff"
 LETTERS_THEN_DIGITS = re.compile(r"([^\W\d_]+)[\W_]*(\d+)")
 
 
@@ -48,6 +51,8 @@ def readings(q: str) -> list[Reading]:
         texts += [f"{parts[1]} {parts[2]}", parts[1] + parts[2]]
     # As in "invoice 7001", where only the number is stored.
     numbers = [wanted_text(word) for word in text.split() if re.search(r"\d", word)]
+    if len(numbers) > 1:  # As in "order #7001, 2nd request".
+        numbers = list(map(wanted_text, MARKED_NUMBER.findall(models.SearchTerm.fold(q))))
     if len(numbers) == 1:
         texts += numbers
     return [*map(Reading, dict.fromkeys(texts)), Reading(text, whole_words=False)]
@@ -56,7 +61,7 @@ def readings(q: str) -> list[Reading]:
 def wanted_text(q: str) -> str:
     """Without the punctuation that comes along when `#1073.` is pasted from a ticket."""
     text = models.SearchTerm.fold(q)
-    return text.strip("#.,;:()<>\"' ") or text
+    return text.strip(AROUND) or text
 
 
 def matching(actor: Actor, q: str, *, whole_words: bool = False) -> Q:
