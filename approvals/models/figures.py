@@ -13,6 +13,7 @@ from approvals.models.steps import Step
 WAIT_LIMITS = tuple(timedelta(minutes=minutes) for minutes in (1, 5, 15, 60, 240, 1440))
 SAMPLE = "sample"
 PENDING = "pending"  # being sent, or accepted
+DOUBLED = "doubled"  # a retry took effect, and the request before it may have too
 # Every time zone's day begins on a quarter of an hour.
 DAY, QUARTER_HOUR = timedelta(days=1), timedelta(minutes=15)
 CHAIN_LINK = " → "

@@ -89,6 +89,7 @@ _UNDO: dict[str, str] = {
     UndoOutcome.PARTIAL: "Part of its undo happened too.",
 }
 MAY_BE_DOUBLED = "The first request may have taken effect too, which would be a duplicate."
+_RETRY_REFUSED = "The provider refused only the retry. The first request may have taken effect."
 
 
 def basis_of(step: Known) -> Basis:
@@ -128,6 +129,8 @@ def meaning_of(status: str, basis: str = Basis.PROVIDER) -> str:
 
 def caveat_of(step: Known) -> str:
     """The doubts that its status and basis leave out."""
+    if step.status == StepStatus.FAILED and step.unconfirmed and step.provider_refused:
+        return _RETRY_REFUSED
     about_undo = _UNDO.get(step.undo_outcome, "") if step.status in STANDING else ""
     return " ".join(filter(None, [MAY_BE_DOUBLED * may_be_doubled(step), about_undo]))
 

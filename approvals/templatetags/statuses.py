@@ -179,6 +179,11 @@ def left_over_look(step: Any) -> Look:
 
 
 @register.filter
+def caveat(step: Any) -> str:
+    return caveat_of(step)
+
+
+@register.filter
 def why_remaining(step: Any) -> str:
     if step.remaining not in WHY_IT_STANDS or caveat_of(step):
         return statement_of(step) if step.remaining else ""

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from approvals import models
 from approvals.forms.figures import SliceForm
-from approvals.models.figures import PENDING, SAMPLE, Figure
+from approvals.models.figures import DOUBLED, PENDING, SAMPLE, Figure
 from approvals.saga.actors import Actor
 from approvals.saga.knowledge import BY_A_PERSON
 from approvals.saga.vocabulary import APPROVE, EDIT, REJECT, EscalationKind, Remaining, StepStatus
@@ -46,6 +46,7 @@ OUTCOME_WORDS = {
     StepStatus.SUCCEEDED: "Took effect",  # whether the provider or a person said so
     **{str(bucket): label for bucket, label in enumerate(WAITS)},
     PENDING: "Pending",
+    DOUBLED: "Possible duplicate",
     Remaining.UNCONFIRMED: BY_A_PERSON[StepStatus.FAILED],
     **DECIDED,
 }

@@ -162,7 +162,7 @@ def test_a_value_is_masked_however_it_is_spelt(site, value):
 @pytest.mark.parametrize("quoted", [json.dumps, repr, ascii, html.escape])
 def test_a_value_is_masked_where_an_error_quotes_it(site, quoted):
     site.apply(charge_card={"sensitive": ["note"]})
-    value = f"Zoë O'Neil & \"Co\"\n{FIRST}"
+    value = f'Zoë O\'Neil & "Co"\n{FIRST}'
     asked = charge(note=value)
     site.agent.start(asked).do("escalate", reason=quoted(value))
     failed = {"id": "1", "outcome": "failed", "error": quoted(value)}
@@ -170,7 +170,9 @@ def test_a_value_is_masked_where_an_error_quotes_it(site, quoted):
     site.agent.post("/observations", observations=[call | failed])
     assert FIRST in str(site.support.get("/observations"))
     assert read_by_a_viewer(site) == {}
-    assert FIRST not in Visitor("vic").get("/observations/calls", agent="shopper", action="charge_card")
+    assert FIRST not in Visitor("vic").get(
+        "/observations/calls", agent="shopper", action="charge_card"
+    )
 
 
 def test_erasing_a_run_erases_its_values(site):

@@ -63,6 +63,34 @@ def test_a_paid_retry_is_said_to_be_paid_and_perhaps_twice(site, shop, support, 
     assert twice in mailed(post)
 
 
+def test_a_possible_duplicate_has_a_figure_until_it_is_cleared(site, shop, support, told):
+    told(pay_out=BLIND)
+    run = lost_payout(site, shop)
+    run.do("resolve", "payout", **NOT_THERE, retry=True)
+    site.work()
+    figures_catch_up()
+    assert re.search(r"USD \$84.00 .* Possible duplicate \$84.00", support.get("/overview").text)
+    rows = exported(support, "/overview/open", outcome="doubled")
+    assert [row["amount"] for row in rows] == ["84.00"]
+    run.do("clear", "payout", note="Paid once.")
+    figures_catch_up()
+    assert "Possible duplicate" not in support.get("/overview")
+
+
+def test_a_declined_retry_says_nothing_of_the_first_request(site, shop, support, post, told):
+    told(pay_out=BLIND)
+    shop.faults.drop("POST /payouts", committed=True)
+    run = site.support.on(site.agent.start(payout()))
+    site.wait("2m")
+    shop.faults.decline("POST /payouts")
+    run.do("resolve", "payout", **NOT_THERE, retry=True)
+    site.work()
+    assert [one["status"] for one in shop.effects("payouts")] == ["paid"]
+    pages = (support.get("/work"), support.get(run.path))
+    for text in (*pages, run.step("payout")["message"], mailed(post)):
+        assert "The provider refused only the retry. The first request may have" in text
+
+
 def test_a_persons_no_is_not_told_as_a_fact(site, shop, support, post, told):
     told(pay_out=BLIND)
     run = lost_payout(site, shop)
@@ -93,6 +121,8 @@ def test_an_undo_in_doubt_invites_no_second_refund(site, shop, support, post, to
     for text in (support.get("/work"), support.get(run.path), run.step("charge")["message"]):
         assert "Its undo may have happened too" in text
         assert "did not succeed" not in text
+    form = support.get(f"{run.path}/compensate")
+    assert ("Its undo may have happened too" in form, "stays in effect" in form) == (True, False)
     assert "Outcome unknown $84.00" in support.get("/overview")
     assert [row["amount"] for row in exported(support, "/overview/open")] == ["84.00"]
     assert site.support.get("/summary")["money_unknown"] == {"USD": 8400}

@@ -6,7 +6,15 @@ from uuid import UUID
 
 from django.db import connection
 
-from approvals.models.figures import CHAIN_LINK, DAY, PENDING, QUARTER_HOUR, SAMPLE, WAIT_LIMITS
+from approvals.models.figures import (
+    CHAIN_LINK,
+    DAY,
+    DOUBLED,
+    PENDING,
+    QUARTER_HOUR,
+    SAMPLE,
+    WAIT_LIMITS,
+)
 from approvals.selectors.overview.summary import AT_STAKE
 
 MAX_CHAIN_LINKS = 4
@@ -23,6 +31,8 @@ WITH run AS (
         undo_outcome, coalesce(sent_at, settled_at, created_at) AS at,
         unconfirmed AND status NOT IN ('succeeded', 'partial', 'compensated')
             AND NOT remaining_cleared AS is_said_not_done,
+        unconfirmed AND status IN ('succeeded', 'partial', 'compensated')
+            AND NOT remaining_cleared AS may_be_doubled,
         -- Once settled, an undo or a completion is counted with the money of its target.
         CASE WHEN purpose = 'forward' OR settled_at IS NULL THEN currency ELSE '' END AS currency,
         CASE WHEN purpose = 'forward' OR settled_at IS NULL THEN coalesce(amount, 0) ELSE 0 END
@@ -63,11 +73,12 @@ WITH run AS (
     SELECT 'open', action, CASE
             WHEN status IN ('running', 'accepted') THEN '{PENDING}'
             WHEN status IN ('needs_approval', 'ready', 'unknown') THEN status
+            WHEN may_be_doubled THEN '{DOUBLED}'
             ELSE 'unconfirmed'
         END, stake_currency, stake, at, run_id, id, NULL
     FROM step
     WHERE status IN ('needs_approval', 'ready', 'running', 'accepted', 'unknown')
-        OR is_said_not_done
+        OR is_said_not_done OR may_be_doubled
     UNION ALL
     SELECT 'let_down', action, '', currency, amount, at, run_id, id, NULL
     FROM step WHERE accepted AND (status = 'failed' OR contradiction = 'failed')

@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
-from approvals.models.figures import CHAIN_LINK, PENDING, SAMPLE, WAIT_LIMITS, Figure
+from approvals.models.figures import CHAIN_LINK, DOUBLED, PENDING, SAMPLE, WAIT_LIMITS, Figure
 from approvals.saga.actors import Actor
 from approvals.saga.vocabulary import APPROVE, EDIT, REJECT, Remaining, RunStatus, StepStatus
 from approvals.selectors.catalogs import current_catalog
@@ -73,6 +73,7 @@ class Report:
                     "ready": now.number(outcome=StepStatus.READY),
                     "pending": now.number(outcome=PENDING),
                     "unconfirmed": now.number(outcome=Remaining.UNCONFIRMED),
+                    "doubled": now.number(outcome=DOUBLED),
                     "unknown": now.number(outcome=StepStatus.UNKNOWN),
                 }
             )
