@@ -51,6 +51,20 @@ def test_a_correction_takes_the_strangers_record_off_the_step(site, contradicted
     assert "stranger" not in str(contradicted.step("charge"))
 
 
+def test_an_undo_that_a_correction_cannot_make_is_not_retried_with_the_slip(site, shop):
+    site.apply(rules=[ALLOW_ALL], charge_card=UNTIED | {"verify": None})
+    shop.faults.drop("POST /charges", committed=True)
+    run = site.support.on(site.agent.start(charge()))
+    site.work()
+    shop.books.add("charges", STRANGER)
+    name(run, "ch_2")
+    run.do("compensate")
+    name(run, 1)  # The undo takes only text.
+    run.do("retry", "undo:charge")
+    site.work()
+    assert shop.effects("refunds") == []
+
+
 def test_a_retry_is_not_settled_by_the_record_of_a_typed_identifier(site, shop, run):
     shop.faults.drop("POST /charges")
     run.do("resolve", "charge", **NOT_THERE, identifiers={"charge_id": "ch_2"}, retry=True)

@@ -95,6 +95,7 @@ def _make_anew_what_relied_on(run: Run, world: World, step: Step) -> None:
         _recall(run, remedy)
         counterparts.derive(run, world, remedy)
         if remedy.detail:
+            remedy.intent = ""  # Or a retry would send the arguments that hold the slip.
             settle(run, world, remedy, StepStatus.FAILED, remedy.detail)
     for later in run.with_status(StepStatus.NEEDS_APPROVAL, StepStatus.READY):
         if step.key in later.needs and has_references(later.requested_args):
