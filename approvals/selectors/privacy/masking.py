@@ -81,7 +81,7 @@ class Mask:
 
     def changes(self, fields: Mapping[str, Any], *, is_step: bool = False) -> dict[str, Any]:
         """The fields that masking alters."""
-        masked = {
+        masked: dict[str, Any] = {
             name: self.step_key(value)
             if name in STEP_KEYS or (is_step and name == "key")
             else self.hide(value)
