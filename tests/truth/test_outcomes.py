@@ -134,6 +134,18 @@ def test_an_undo_in_doubt_invites_no_second_refund(site, shop, support, post, to
         assert "Undone, a person says" in text
 
 
+@pytest.mark.parametrize("form", ["charge/undo", "undo:charge/retry"])
+def test_each_way_to_send_an_unconfirmed_undo_again_warns(site, shop, support, told, form):
+    told(refund_card=UNSEEN)
+    run = site.support.on(site.agent.start(charge()))
+    site.work()
+    shop.faults.drop("POST /refunds", committed=True)
+    run.do("undo", "charge")
+    site.wait("2m")
+    run.do("resolve", "undo:charge", **NOT_THERE)
+    assert "This may duplicate it." in support.get(f"{run.path}/steps/{form}")
+
+
 def test_pending_money_has_a_figure_until_it_settles(site, shop, support, told):
     told()
     shop.faults.pending("POST /charges")
