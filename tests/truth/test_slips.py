@@ -51,6 +51,19 @@ def test_a_correction_takes_the_strangers_record_off_the_step(site, contradicted
     assert "stranger" not in str(contradicted.step("charge"))
 
 
+@pytest.mark.parametrize("typed", [["ch_1"], ["ch_2", "ch_1"]])
+def test_overruling_a_strangers_record_does_not_silence_the_steps_own(
+    site, shop, contradicted, typed
+):
+    for charge_id in typed:
+        name(contradicted, charge_id)
+        site.work()
+    shop.reverse("ch_1")
+    contradicted.do("check", "charge")
+    site.work()
+    assert contradicted.escalations == [("reversed", "charge")]
+
+
 def test_an_undo_that_a_correction_cannot_make_is_not_retried_with_the_slip(site, shop):
     site.apply(rules=[ALLOW_ALL], charge_card=UNTIED | {"verify": None})
     shop.faults.drop("POST /charges", committed=True)

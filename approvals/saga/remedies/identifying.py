@@ -75,7 +75,7 @@ def forget_typed(step: Step) -> None:
 def _forget_record(step: Step, given: Typed | None) -> None:
     """What was found under a slip is somebody else's."""
     if given and given.record:
-        step.business_status = step.observation = ""
+        step.business_status = step.observation = step.dismissed = ""
         if step.result == given.record.saw:
             step.result = None
 

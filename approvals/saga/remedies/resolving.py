@@ -64,11 +64,13 @@ def resolve(
     )
     known = Reading(verdict, identifiers=identifiers, done=step.done, not_done=step.not_done)
     # The record that contradicted it may be somebody else's.
-    is_unproven = step.contradiction == Verdict.FAILED and bool(typed.identifiers_of(step))
+    relied_on = typed.identifiers_of(step) if step.contradiction else {}
     identifying.absorb_typed(run, world, step, known)
-    if is_unproven and verdict == Verdict.FAILED:
+    if relied_on and step.contradiction == verdict == Verdict.FAILED:
         identifying.forget_typed(step)
-        step.contradiction, run.earlier_ending = "", ""
+    if any(step.identifiers.get(name) != value for name, value in relied_on.items()):
+        _reconsider_ending(run, step, verdict)
+        step.contradiction = ""  # It is neither agreed with nor overruled.
     if remedy == Remedy.ACCEPT:
         step.partial_accepted = True
         escalations.close(run, world, EscalationKind.PARTIAL, step=step, by=person)
@@ -113,6 +115,11 @@ def _meant_by(step: Step, verdict: Verdict, identifiers: JsonObject) -> Remedy:
     return Remedy.IDENTIFY if names_it else Remedy.RESOLVE
 
 
+def _reconsider_ending(run: Run, step: Step, verdict: Verdict) -> None:
+    if verdict != (step.outcome or Verdict.FAILED):
+        run.earlier_ending = ""  # The run ended on facts that have changed.
+
+
 def _settle_unknown(
     run: Run, world: World, person: Actor, step: Step, verdict: Verdict, note: str
 ) -> None:
@@ -120,8 +127,8 @@ def _settle_unknown(
     step.forgotten_since = None  # The person's word covers that time too.
     if contradiction and contradiction != verdict:
         step.dismissed = contradiction
-    if contradiction and verdict != (step.outcome or Verdict.FAILED):
-        run.earlier_ending = ""  # The run ended on facts that have changed.
+    if contradiction:
+        _reconsider_ending(run, step, verdict)
     why = f"Resolved by {person.name}: {note}"
     if verdict == Verdict.FAILED and contradiction != Verdict.FAILED:
         step.unconfirmed, step.outcome = True, verdict
