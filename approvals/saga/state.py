@@ -67,6 +67,7 @@ class Typed:
     identifiers: dict[str, Json]
     record: Finding | None = None  # what `verify` finds under them. None: not asked yet
     seen: bool = False  # a person has had that record before them, and went on
+    found: tuple[str, ...] = ()  # those of `identifiers` that came from that record
 
 
 @dataclass

@@ -108,3 +108,32 @@ def test_a_viewer_is_not_shown_the_title_of_the_run_that_has_the_identifier(site
     site.work()
     assert OTHER in run.step("undo:charge")["detail"]
     assert read_by_a_viewer(site) == {}
+
+
+def test_a_persons_no_is_not_confirmed_by_a_typed_identifier(site, shop, run):
+    shop.reverse("ch_2")
+    run.do("resolve", "charge", **NOT_THERE, identifiers={"charge_id": "ch_2"})
+    site.wait("1m")
+    assert (run.step("charge")["basis"], run.remaining) == ("person", {"charge": "unconfirmed"})
+
+
+@pytest.mark.parametrize("corrected_first", [False, True])
+def test_an_identifier_from_the_record_is_no_surer_than_the_typed_one(site, shop, corrected_first):
+    undo = {"args": {"charge_id": "${identifiers.payment}"}}
+    two = {"identifiers": {"payment": "result.id"}, "undo": undo}
+    site.apply(rules=[ALLOW_ALL], charge_card=UNTIED | two)
+    shop.faults.drop("POST /charges", committed=True)
+    run = site.support.on(site.agent.start(charge()))
+    site.work()
+    shop.books.add("charges", STRANGER)
+    name(run, "ch_2")
+    site.work()
+    moves = [lambda: run.do("compensate"), lambda: name(run, "ch_1")]
+    for move in moves[::-1] if corrected_first else moves:
+        move()
+        site.work()
+        assert shop.effects("refunds") == []
+    if run.steps["undo:charge"] == "failed":
+        run.do("retry", "undo:charge")
+    site.approve(run, "undo:charge")
+    assert [one["charge_id"] for one in shop.effects("refunds")] == ["ch_1"]

@@ -125,7 +125,7 @@ def _weigh_against_outcome(run: Run, world: World, step: Step, reading: Reading)
     elif agrees:
         step.identifiers = {**reading.identifiers, **step.identifiers}
         step.business_status = reading.business_status or step.business_status
-        if step.vouched and typed.identifiers_of(step):
+        if typed.identifiers_of(step):
             return  # The record that agrees may be somebody else's.
         if step.vouched or (step.unconfirmed and not doubled):
             run.record("step.confirmed", step, detail=OBSERVATIONS[verdict])

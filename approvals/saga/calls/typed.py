@@ -33,10 +33,14 @@ def take(run: Run, world: World, step: Step, given: JsonObject) -> None:
     earlier = identifiers_of(step)
     # A slip is no earlier identifier of the step.
     corrected = earlier.keys() & new.keys()
+    if corrected and step.typed:
+        corrected |= earlier.keys() & set(step.typed.found)
+        earlier = {name: one for name, one in earlier.items() if name not in corrected}
     step.identifiers = {
         name: one for name, one in step.identifiers.items() if name not in corrected
     }
-    step.typed = Typed({**earlier, **new})
+    found = tuple(name for name in step.typed.found if name in earlier) if step.typed else ()
+    step.typed = Typed({**earlier, **new}, found=found)
     step.observed_at = world.now  # A look that is under way is about the old ones.
 
 
@@ -64,7 +68,14 @@ def note_reading(step: Step, reading: Reading) -> None:
         step.typed = None  # The record names this very request.
     else:
         saw = reading.identifiers if reading.result is None else reading.result
-        step.typed = replace(step.typed, record=Finding(RECORD, True, saw))
+        # The record's other identifiers are no surer than the one that led to it.
+        more = {k: one for k, one in reading.identifiers.items() if k not in step.identifiers}
+        step.typed = replace(
+            step.typed,
+            identifiers={**given, **more},
+            found=(*step.typed.found, *more),
+            record=Finding(RECORD, True, saw),
+        )
 
 
 def note_seen(step: Step) -> bool:
