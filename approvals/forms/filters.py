@@ -19,7 +19,7 @@ from approvals.selectors.access.names import agent_names, group_names, known_nam
 from approvals.selectors.runs import lists
 from approvals.selectors.runs.queues import within_amounts
 from approvals.selectors.runs.searching import Reading
-from approvals.templatetags.statuses import RUNS
+from approvals.templatetags.statuses import RUN_GROUPS
 
 
 class Filters(Form):
@@ -112,7 +112,10 @@ class HistoryFilters(Filters):
 class RunFilters(HistoryFilters):
     status = forms.ChoiceField(
         required=False,
-        choices=[("", "Any status"), *((status.value, RUNS[status].word) for status in RunStatus)],
+        choices=[
+            ("", "Any status"),
+            *((status.value, RUN_GROUPS[status].word) for status in RunStatus),
+        ],
     )
     agent = forms.CharField(required=False)
     task = forms.CharField(required=False, widget=forms.HiddenInput)

@@ -67,7 +67,8 @@ def _parse_number(text: str, exponent: int, comma_groups: bool) -> Decimal:
 def _without_currency(text: str, currency: str, home: Locale | None) -> str:
     """Only its own: an amount typed in another currency must not pass."""
     symbols = {get_currency_symbol(currency, locale) for locale in ("en_US", home or "en_US")}
-    with_country = {currency[:2] + sign for symbol in symbols for sign in _signs_in(symbol)}
+    signs = {sign for symbol in symbols for sign in _signs_in(symbol)}
+    with_country = {currency[:2] + gap + sign for sign in signs for gap in ("", " ")}
     names = sorted({currency, *symbols, *with_country}, key=len, reverse=True)
     own = "|".join(map(re.escape, names))
     bare = re.sub(rf"^(?:(?:{own})\s*){{1,2}}|(?:{own})$", "", text.strip(), flags=re.IGNORECASE)

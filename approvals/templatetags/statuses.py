@@ -115,6 +115,10 @@ ESCALATIONS: dict[str, Look] = {
     ),
 }
 
+# For many runs at once, of which some may have left an effect behind.
+RUN_GROUPS = RUNS | {
+    RunStatus.COMPENSATED: RUNS[RunStatus.COMPENSATED]._replace(word="Rolled back")
+}
 ROLLED_BACK: dict[str, Look] = {
     LeftBehind.DOUBT: STEPS[StepStatus.UNKNOWN],
     LeftBehind.EFFECTS: RUNS[RunStatus.COMPENSATED]._replace(tone="amber"),
@@ -156,7 +160,7 @@ def step_look(step: Any) -> Look:
 def run_look(run: Any) -> Look:
     """Takes a run, or only its status."""
     if isinstance(run, str):
-        return RUNS[run]
+        return RUN_GROUPS[run]
     if run.status == RunStatus.COMPENSATED and run.left_behind:
         word, meaning = ROLLBACKS[run.left_behind]
         return ROLLED_BACK[run.left_behind]._replace(word=word, meaning=meaning)

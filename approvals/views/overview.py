@@ -19,7 +19,7 @@ from approvals.selectors.operations.installation import longest_overdue
 from approvals.selectors.overview import figures
 from approvals.selectors.paging import paginate
 from approvals.selectors.runs import lists
-from approvals.templatetags.statuses import RUNS, STEPS
+from approvals.templatetags.statuses import RUN_GROUPS, STEPS
 from approvals.views.downloads import Cells, csv_of, run_cells, step_cells, wants_csv
 from approvals.views.frame.pages import page
 from approvals.views.frame.polling import unless_unchanged
@@ -41,8 +41,9 @@ HEADINGS: dict[str, str] = {
     Figure.WAIT: "Decisions by time taken",
 }
 DECIDED = {APPROVE: "Approved", REJECT: "Rejected", EDIT: "Edited"}
+RUN_WORDS = {status: look.word for status, look in RUN_GROUPS.items()}
 OUTCOME_WORDS = {
-    **{status: look.word for status, look in (RUNS | STEPS).items()},
+    **{status: look.word for status, look in STEPS.items()},
     StepStatus.SUCCEEDED: "Took effect",  # whether the provider or a person said so
     **{str(bucket): label for bucket, label in enumerate(WAITS)},
     PENDING: "Pending",
@@ -88,7 +89,10 @@ def items(request: HttpRequest, person: Actor, figure: str) -> HttpResponseBase:
     found = paginate(counted, figures.COUNTED_ORDER, request.GET.get("cursor"))
     _show_counted_money(found.items)
     count, money = figures.size_of(person, part)
-    outcome = OUTCOME_WORDS.get(part.outcome or "", part.outcome)
+    if part.outcome and part.figure in (Figure.ENDED, Figure.BROKEN):
+        outcome = RUN_WORDS.get(part.outcome, part.outcome)
+    else:
+        outcome = OUTCOME_WORDS.get(part.outcome or "", part.outcome or "")
     name = "Sample data" if (part.figure, part.name) == (Figure.ENDED, SAMPLE) else part.name
     context = {
         "heading": HEADINGS[figure],

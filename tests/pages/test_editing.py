@@ -21,7 +21,10 @@ def save(visitor, path, *, expect=200, **fields):
             (text, "USD", 150000)
             for text in ("$1,500", "1,500", "USD 1,500", "1,500.", "USD $1500")
         ),
-        *((text, "USD", 12000) for text in ("120.", "US$120", "us$ 120", "$120 USD", "120$")),
+        *(
+            (text, "USD", 12000)
+            for text in ("120.", "US$120", "us$ 120", "US $120", "$120 USD", "120$")
+        ),
         *((text, "CAD", 12000) for text in ("$120", "CA$120")),
         ("£1,500", "GBP", 150000),
         ("120, €", "EUR", 12000),

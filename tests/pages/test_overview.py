@@ -46,7 +46,7 @@ def test_the_overview_tells_the_days_story(site, shop, manager):
     busy_day(site, shop)
     figures_catch_up()
     overview, breaks = manager.get("/overview"), manager.get("/breaks")
-    assert "Completed 1 Marked done 1 Undone 2 Cancelled 0" in overview
+    assert "Completed 1 Marked done 1 Rolled back 2 Cancelled 0" in overview
     assert "Undone $213.50 Waiting for approval $2,625.00 Outcome unknown $420.00" in overview
     assert "Waiting for approval €64.50" in overview
     assert "charge_card → ship → send_email 1" in breaks

@@ -101,7 +101,7 @@ def test_a_persons_no_is_not_told_as_a_fact(site, shop, support, post, told):
     paths = ("/work", "/runs", "/audit", run.path, f"{run.path}/history")
     texts = {path: support.get(path).text for path in (*paths, f"{run.path}/steps/payout")}
     for text in (*texts.values(), mailed(post)):
-        assert not re.search(r"did not take effect|Undone(?! Cancelled)|Checked", text), text
+        assert not re.search(r"did not take effect|Undone|Checked", text), text
     assert "A person says that it did not happen" in texts[f"{run.path}/steps/payout"]
     assert all("Ended in doubt" in text for text in (texts["/runs"], texts[run.path], mailed(post)))
     assert "Not done, a person says $84.00" in support.get("/overview")

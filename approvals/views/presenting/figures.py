@@ -14,7 +14,7 @@ from approvals.selectors.overview import figures
 from approvals.selectors.overview.figures import Number, Slice, Totals
 from approvals.templatetags.figures import list_url
 from approvals.templatetags.quantities import duration
-from approvals.templatetags.statuses import RUNS
+from approvals.templatetags.statuses import RUN_GROUPS
 from approvals.views.presenting.charts import Piece, stacked_bar, stacked_columns
 
 ENDINGS = (RunStatus.COMPLETED, RunStatus.MARKED_DONE, RunStatus.COMPENSATED, RunStatus.CANCELLED)
@@ -103,7 +103,9 @@ class Report:
                 Piece(
                     one.count, look.tone, f"{label}: {one.count} {look.word}", list_url(one.slice)
                 )
-                for one, look in zip(numbers, (RUNS[ending] for ending in ENDINGS), strict=True)
+                for one, look in zip(
+                    numbers, (RUN_GROUPS[ending] for ending in ENDINGS), strict=True
+                )
                 if one.count
             ]
 
