@@ -12,7 +12,20 @@ const isOutdated = () => Boolean(document.querySelector("#decision .outdated"));
 let settling;
 
 function enableButtons() {
-  for (const button of buttons()) button.disabled = Boolean(settling) || isOutdated();
+  for (const button of buttons()) {
+    const { sent } = button.form.dataset;
+    button.disabled = Boolean(settling) || isOutdated() || Boolean(sent && sent !== button.value);
+  }
+}
+
+// Until the answer comes, keys are meant for the next request. Only the same button sends again.
+function markSent(decision) {
+  const form = byId("decision");
+  if (!form?.elements.note) return;
+  if (decision) form.dataset.sent = decision;
+  else delete form.dataset.sent;
+  form.elements.note.readOnly = Boolean(decision);
+  enableButtons();
 }
 
 export function settle() {
@@ -35,7 +48,7 @@ function arm(decision, unsent = "") {
 
 function prepare(decision) {
   const note = byId("decision")?.elements.note;
-  if (!isShown(note)) return;
+  if (!isShown(note) || note.form.dataset.sent) return;
   arm(decision);
   note.focus();
 }
@@ -65,7 +78,7 @@ document.addEventListener("keydown", (event) => {
   // On a link, Ctrl and Enter open a tab.
   if (!decision || (decision === "reject" && !form.contains(event.target) && !form.dataset.armed)) return;
   event.preventDefault();
-  if (event.repeat) return;
+  if (event.repeat || form.dataset.sent) return;
   const why = whyNotSend(form, decision);
   arm(form.dataset.armed ?? "", why);
   if (!why) buttonFor(decision).click();
@@ -85,7 +98,15 @@ document.addEventListener("click", ({ target }) => {
   note.setCustomValidity(lacksReason ? "Choose or write a reason. The agent is told." : "");
 });
 
-document.addEventListener("submit", (event) => event.defaultPrevented || arm(""));
+document.addEventListener("submit", ({ target, submitter, defaultPrevented }) => {
+  if (defaultPrevented) return;
+  arm("");
+  if (target.id === "decision") markSent(submitter.value);
+});
 document.addEventListener("live:patched", enableButtons);
-addEventListener("pageshow", ({ persisted }) => persisted && settle());
+addEventListener("pageshow", ({ persisted }) => {
+  if (!persisted) return;
+  markSent("");
+  settle();
+});
 settle();

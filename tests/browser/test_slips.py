@@ -107,3 +107,35 @@ def test_ticks_outlast_back_paging_and_deciding_another_request(served, visit, m
     expect(page.locator("#selected")).to_have_text("Select all")
     approved = models.Decision.objects.filter(by="olga").values_list("args__order_id", flat=True)
     assert sorted(map(str, approved)) == list("2367")
+
+
+def test_keys_meant_for_the_next_request_leave_a_decision_on_its_way_alone(served, visit):
+    served.agent.start(charge("1"))
+    page = visit("olga", f"{served.url}/approvals")
+    keys, pane = page.keyboard, page.locator("#pane")
+    # The browser stays on the page, as it does while an answer is slow.
+    page.route("**/decide", lambda route: route.fulfill(status=204))
+    expect(pane.get_by_role("button", name="Reject")).to_be_enabled()
+    keys.type("rduplicate")
+    with page.expect_request("**/decide"):
+        keys.press("Control+Enter")
+    for key in ("Escape", "a", "b", "Alt+Enter"):
+        keys.press(key)
+    expect(pane.get_by_role("button", name="Approve $")).to_be_disabled()
+    expect(pane.get_by_text("Your decision is on its way")).to_be_visible()
+    expect(page.locator("#note")).to_have_value("duplicate")
+
+
+def test_the_queue_withdraws_what_is_no_longer_so(served, visit):
+    page = visit("olga", f"{served.url}/approvals")
+    run = served.agent.start(charge("1"))
+    poll(page)
+    expect(page.get_by_text("The queue is empty")).to_be_hidden()
+    with page.expect_navigation():
+        page.get_by_role("link", name="1 new").click()
+    page.keyboard.press("a")
+    expect(page.get_by_text("Ready to approve").first).to_be_visible()
+    served.manager.on(run).do("edit", "charge", args=charge("1", 99900)["args"], revision=1)
+    poll(page)
+    expect(page.locator("#decision .if-approve")).to_be_hidden()
+    expect(page.locator("#step .amount")).to_have_css("text-decoration-line", "line-through")
