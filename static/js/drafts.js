@@ -1,6 +1,7 @@
 // Text typed into a `data-draft` form outlasts a reload, a sign-in and a look at another request.
 import { all, announce, byId } from "./page.js";
 
+const SENT = "drafts sent";
 const keyOf = (field) => `draft ${field.form.dataset.draft} ${field.name}`;
 const draftFields = (within) => all("textarea, input[type=text]", within);
 
@@ -30,9 +31,19 @@ document.addEventListener("submit", (event) => {
   const token = document.cookie.match(/(?:^|; )oversight_csrf=(\w+)/);
   if (token) form.elements.csrfmiddlewaretoken.value = token[1];
   if (form.matches(".person")) sessionStorage.clear();
-  // From here the server hands the text back if it cannot accept it.
-  if (form.dataset.draft) draftFields(form).forEach((field) => sessionStorage.removeItem(keyOf(field)));
+  if (form.dataset.draft) sessionStorage.setItem(SENT, JSON.stringify(draftFields(form).map(keyOf)));
+  // Back to a page that answered a post would end on the browser's own error page.
+  history.replaceState(null, "", location.href);
 });
+
+// Once the console answers, it has taken the text or handed it back. A person who comes back
+// without an answer, from a proxy's error page for example, still needs it.
+function forgetSent(isAnswered) {
+  if (isAnswered) for (const key of JSON.parse(sessionStorage.getItem(SENT)) ?? []) sessionStorage.removeItem(key);
+  sessionStorage.removeItem(SENT);
+}
+forgetSent(performance.getEntriesByType("navigation")[0]?.type !== "back_forward");
+addEventListener("pageshow", ({ persisted }) => persisted && forgetSent(false));
 
 document.addEventListener("htmx:afterSwap", restoreDrafts);
 restoreDrafts();

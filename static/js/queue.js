@@ -80,6 +80,11 @@ document.addEventListener("htmx:configRequest", ({ detail }) => {
 });
 
 if (isShown(pane)) {
+  // The queue chose this request. Unless the address names it, Back and Reload would choose again.
+  const address = new URL(location);
+  const opened = pane.querySelector("[name=open]");
+  if (opened) address.searchParams.set("item", opened.value);
+  history.replaceState(null, "", address);
   currentRow()?.scrollIntoView({ block: "nearest" });
   if (byId("outcome") && document.activeElement === document.body) focusHeading();
 }

@@ -139,3 +139,10 @@ def test_every_template_says_what_its_form_showed():
         if "{% shown" not in form and "sign-out" not in form
     }
     assert {name for name in lacking if not re.match(WITHOUT_SHOWN, name)} == set()
+
+
+def test_no_browser_refills_a_form_that_shows_present_values():
+    """On Back, it would put the old values under the new version."""
+    for path in TEMPLATES.rglob("*.html"):
+        for tag, body in re.findall(r"(?s)(<form[^>]*>)(.*?)</form>", path.read_text()):
+            assert 'autocomplete="off"' in tag or not re.search(r"{% shown \w+ form", body), path
