@@ -8,16 +8,15 @@ from approvals.selectors.pauses import lately_lifted_pauses, pause_with_id, paus
 from approvals.services.forms import subjects
 from approvals.services.pauses import pause_lift, pause_set
 from approvals.views.frame.pages import page
-from approvals.views.frame.sessions import take_draft
+from approvals.views.frame.sessions import typed_into
 from approvals.views.frame.submitting import press, say, submit_form
 
 
 @page
 def pauses(request: HttpRequest, person: Actor) -> HttpResponse:
-    posted = request.method == "POST"
-    if posted:
+    if request.method == "POST":
         person.require(Ability.REMEDY)
-    form = PauseForm(request.POST if posted else take_draft(request, request.path))
+    form = PauseForm(typed_into(request))
 
     def pause() -> str:
         note = form.cleaned_data["note"]

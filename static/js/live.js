@@ -104,9 +104,16 @@ for (const name of ["htmx:sendError", "htmx:timeout"]) {
   document.addEventListener(name, () => (byId("offline").hidden = false));
 }
 
-byId("signed-out").querySelector("a").addEventListener("click", ({ currentTarget }) => {
-  currentTarget.search = new URLSearchParams({ next: location.pathname + location.search });
-});
+const signIn = byId("signed-out").querySelector("a");
+if (document.querySelector("form.form-page")) {
+  // Such a form keeps no draft, so its page has to stay.
+  signIn.target = "_blank";
+  signIn.append(" in a new tab");
+} else {
+  signIn.addEventListener("click", () => {
+    signIn.search = new URLSearchParams({ next: location.pathname + location.search });
+  });
+}
 
 byId("live-switch").addEventListener("click", ({ currentTarget }) => {
   byId("paused").hidden = isPaused();

@@ -1,11 +1,13 @@
 """Coming back to a page: by Back, after a failure, and through a sign-in."""
 
+from django.contrib.sessions.models import Session
 from playwright.sync_api import expect
 
 from approvals import models
 from approvals.services.access.accounts import COMMAND_LINE
 from approvals.services.access.people import group_set_members
 from tests.access.helpers import user
+from tests.browser.console import poll, sign_in
 from tests.support.catalogs import charge
 
 
@@ -49,3 +51,36 @@ def test_a_reason_is_kept_until_the_console_has_answered(served, visit):
         reject.click()
     assert models.Decision.objects.get().note == "Wrong card"
     assert "Wrong card" not in page.evaluate("Object.values(sessionStorage)")
+
+
+def test_an_edit_outlasts_a_sign_in_and_back_leads_to_its_form(served, visit):
+    run = served.agent.start(charge("1"))
+    page = visit("olga", f"{served.url}{run.path}/steps/charge/edit")
+    page.get_by_label("Amount").fill("61")
+    page.get_by_role("button", name="Review changes").click()
+    expect(page.get_by_text("Check your changes")).to_be_visible()
+    page.wait_for_load_state()
+    Session.objects.all().delete()
+    poll(page)
+    with page.context.expect_page() as opened:
+        page.get_by_role("link", name="Sign in again in a new tab").click()
+    sign_in(opened.value, "olga")
+    with page.expect_navigation():
+        page.get_by_role("button", name="Save as revision 2").click()
+    expect(page.get_by_role("button", name="Approve $61.00")).to_be_visible()
+    page.go_back()
+    expect(page.get_by_label("Amount")).to_have_value("61.00")
+
+
+def test_an_admins_form_outlasts_a_sign_in_and_undoes_nothing_done_meanwhile(served, visit):
+    served.add_person("ada", "admin")
+    group_set_members(COMMAND_LINE, "finance", {user("olga").id, user("mia").id})
+    page = visit("ada", f"{served.url}/admin/people/{user('olga').id}/edit")
+    page.get_by_label("Support:").check()
+    Session.objects.all().delete()
+    page.get_by_role("button", name="Save").click()
+    expect(page.get_by_text("What you typed is kept")).to_be_visible()
+    group_set_members(COMMAND_LINE, "finance", {user("mia").id})
+    sign_in(page, "ada")
+    expect(page.get_by_label("Support:")).to_be_checked()
+    expect(page.get_by_label("finance", exact=True)).not_to_be_checked()

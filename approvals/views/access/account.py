@@ -22,6 +22,7 @@ from approvals.views.access.asking import ask, posted, show_once
 from approvals.views.access.keys import ask_to_revoke
 from approvals.views.access.recent_sign_in import guarded_page, user_of
 from approvals.views.frame.pages import page
+from approvals.views.frame.sessions import typed_into
 from approvals.views.frame.submitting import say, submit_form
 
 
@@ -29,7 +30,7 @@ from approvals.views.frame.submitting import say, submit_form
 def account(request: HttpRequest, person: Actor) -> HttpResponse:
     user = user_of(request)
     initial = {"time_zone": user.time_zone, "theme": user.theme}
-    form = PreferencesForm(posted(request), initial=initial)
+    form = PreferencesForm(typed_into(request), initial=initial)
     subject = replace(subjects.of_person(user, lambda it: [it.time_zone, it.theme]), events=None)
     sent = submit_form(
         request, person, form, subject, lambda: preferences_set(user, **form.cleaned_data)
@@ -105,7 +106,7 @@ def end_sessions(request: HttpRequest, person: Actor) -> HttpResponse:
 
 @guarded_page
 def add_token(request: HttpRequest, person: Actor) -> HttpResponse:
-    form, back = TokenForm(posted(request)), reverse("account")
+    form, back = TokenForm(typed_into(request)), reverse("account")
 
     def show(token: str) -> HttpResponse:
         lead = "Send it to the API as a bearer token."

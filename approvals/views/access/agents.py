@@ -10,8 +10,9 @@ from approvals.selectors.access.people import agent_named, agents, keys_of
 from approvals.services.access.accounts import agent_add
 from approvals.services.access.agents import agent_set_active, agent_set_limits, keys_rotate
 from approvals.services.forms import subjects
-from approvals.views.access.asking import ask, posted, show_once
+from approvals.views.access.asking import ask, show_once
 from approvals.views.access.recent_sign_in import admin_action, admin_page
+from approvals.views.frame.sessions import typed_into
 
 
 @admin_page
@@ -27,7 +28,7 @@ def agent_page(request: HttpRequest, person: Actor, name: str) -> HttpResponse:
 
 @admin_action
 def add(request: HttpRequest, person: Actor) -> HttpResponse:
-    form = AgentForm(posted(request))
+    form = AgentForm(typed_into(request))
     return ask(
         request,
         "Add an agent",
@@ -44,7 +45,7 @@ def add(request: HttpRequest, person: Actor) -> HttpResponse:
 @admin_action
 def limits(request: HttpRequest, person: Actor, name: str) -> HttpResponse:
     agent = agent_named(name)
-    form = AgentForm(posted(request), agent)
+    form = AgentForm(typed_into(request), agent)
     return ask(
         request,
         f"Limits of {name}",
@@ -61,7 +62,7 @@ def limits(request: HttpRequest, person: Actor, name: str) -> HttpResponse:
 @admin_action
 def rotate(request: HttpRequest, person: Actor, name: str) -> HttpResponse:
     agent = agent_named(name)
-    form = RotationForm(posted(request))
+    form = RotationForm(typed_into(request))
     return ask(
         request,
         f"New key for {name}",

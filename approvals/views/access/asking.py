@@ -9,6 +9,7 @@ from approvals.forms.base import Form
 from approvals.saga.values import Json
 from approvals.services.forms.subjects import NOTHING, Subject
 from approvals.views.access.recent_sign_in import user_of
+from approvals.views.frame.sessions import typed_into
 from approvals.views.frame.submitting import say, submit_form
 
 
@@ -31,7 +32,7 @@ def ask(
     danger: bool = False,
 ) -> HttpResponse:
     """Unless `then` makes a page of what `act` returns, it leads `back`, where `said` is shown."""
-    form = Form(posted(request)) if form is None else form
+    form = Form(typed_into(request)) if form is None else form
     sent = submit_form(request, user_of(request).as_actor(), form, subject, act)
     if sent.accepted:
         if response := then(sent.result):

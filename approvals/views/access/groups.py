@@ -9,8 +9,9 @@ from approvals.saga.actors import Actor
 from approvals.selectors.access.people import groups
 from approvals.services.access.people import group_set_members
 from approvals.services.forms import subjects
-from approvals.views.access.asking import ask, posted
+from approvals.views.access.asking import ask
 from approvals.views.access.recent_sign_in import admin_action, admin_page
+from approvals.views.frame.sessions import typed_into
 
 
 @admin_page
@@ -21,7 +22,7 @@ def group_list(request: HttpRequest, person: Actor) -> HttpResponse:
 @admin_action
 def members(request: HttpRequest, person: Actor) -> HttpResponse:
     name = request.GET.get("group", "").replace("\0", "")
-    form = GroupForm(posted(request), name)
+    form = GroupForm(typed_into(request), name)
 
     def save() -> None:
         data = form.cleaned_data

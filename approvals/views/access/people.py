@@ -24,8 +24,9 @@ from approvals.services.access.accounts import user_add
 from approvals.services.access.links import Link, link_issue, link_mail
 from approvals.services.access.people import user_change, user_reset_factors, user_set_active
 from approvals.services.forms import subjects
-from approvals.views.access.asking import ask, posted, show_once
+from approvals.views.access.asking import ask, show_once
 from approvals.views.access.recent_sign_in import admin_action, admin_page
+from approvals.views.frame.sessions import typed_into
 from approvals.views.frame.submitting import say, submit
 
 PAGE_SIZE = 100
@@ -50,7 +51,7 @@ def person_page(request: HttpRequest, person: Actor, user_id: int) -> HttpRespon
 
 @admin_action
 def invite(request: HttpRequest, person: Actor) -> HttpResponse:
-    form = PersonForm(posted(request))
+    form = PersonForm(typed_into(request))
 
     def add() -> Json:
         return _link_for(person, user_add(person, form.cleaned_data["name"], **form.access))
@@ -71,7 +72,7 @@ def invite(request: HttpRequest, person: Actor) -> HttpResponse:
 @admin_action
 def edit(request: HttpRequest, person: Actor, user_id: int) -> HttpResponse:
     user = person_with_id(user_id)
-    form = PersonForm(posted(request), user)
+    form = PersonForm(typed_into(request), user)
 
     def leave_if_no_admin(_: Json) -> HttpResponse | None:
         return redirect("account") if is_own and "admin" not in user.roles else None

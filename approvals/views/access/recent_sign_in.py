@@ -11,7 +11,7 @@ from django.http import HttpRequest, HttpResponseBase
 from approvals import models
 from approvals.saga.actors import Ability, Actor
 from approvals.views.frame.pages import View, page
-from approvals.views.frame.sessions import began_within
+from approvals.views.frame.sessions import began_within, keep_draft
 
 RECENT = timedelta(minutes=30)
 
@@ -27,6 +27,7 @@ def after_recent_sign_in(view: View) -> View:
         if request.user.is_authenticated and began_within(request, RECENT):
             return view(request, *args, **parts)
         if request.method == "POST":
+            keep_draft(request)
             messages.error(request, "Nothing was changed, because you had to sign in again.")
         return redirect_to_login(request.get_full_path())
 

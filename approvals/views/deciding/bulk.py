@@ -17,7 +17,7 @@ from approvals.saga.vocabulary import APPROVE, HoldKind, StepStatus
 from approvals.selectors.runs.queues import steps_by_id
 from approvals.views.deciding.outcomes import decide_as_shown, shown_step, what_happened
 from approvals.views.frame.pages import page, way_back
-from approvals.views.frame.sessions import take_draft
+from approvals.views.frame.sessions import typed_into
 from approvals.views.presenting.rows import Row
 
 RESULTS = "bulk_results"
@@ -56,7 +56,7 @@ def bulk(request: HttpRequest, person: Actor) -> HttpResponse:
     if not items or len(selected) > MAX_AT_ONCE:
         messages.error(request, f"Select one or more requests first, and at most {MAX_AT_ONCE}.")
         return redirect(back)
-    form = VerdictForm(request.POST if posted else take_draft(request, request.path))
+    form = VerdictForm(typed_into(request))
     if posted and form.is_valid():
         return _decide_all(request, items, form)
 

@@ -21,7 +21,7 @@ from approvals.services.runs.steps import step_edit
 from approvals.views.deciding.outcomes import edits_since, shown_step, what_happened
 from approvals.views.frame.errors import status_of
 from approvals.views.frame.pages import page, way_back
-from approvals.views.frame.sessions import take_draft
+from approvals.views.frame.sessions import typed_into
 from approvals.views.presenting.arguments import changes_between
 from approvals.views.presenting.steps import ShownStep
 
@@ -34,7 +34,7 @@ def edit(request: HttpRequest, person: Actor, run_id: str, key: str) -> HttpResp
     person.require(Ability.DECIDE)
     _, step = shown_step(person, run_id, key)
     state, back = step.state, way_back(request, step.url)
-    typed = request.POST if request.method == "POST" else take_draft(request, request.path)
+    typed = typed_into(request)
     seen = revision_in(typed, state.revision)
     meanwhile = what_happened(step, seen)
     waits = state.status == StepStatus.NEEDS_APPROVAL

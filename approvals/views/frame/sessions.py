@@ -53,5 +53,10 @@ def take_draft(request: HttpRequest, path: str) -> QueryDict | None:
     return QueryDict(request.session.pop(DRAFT)[1])
 
 
+def typed_into(request: HttpRequest) -> QueryDict | None:
+    """The data of a page's own form: what is posted, or what was before a sign-in."""
+    return request.POST if request.method == "POST" else take_draft(request, request.path)
+
+
 def is_poll(request: HttpRequest) -> bool:
     return request.headers.get("HX-Trigger") == "poller"

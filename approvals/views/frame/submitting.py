@@ -8,7 +8,7 @@ from itertools import groupby
 
 from django.conf import settings
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
 
 from approvals import models
@@ -69,6 +69,8 @@ def submit_form(
         return act()
 
     if request.method != "POST":
+        if isinstance(form.data, QueryDict):  # kept across a sign-in, and older than this page
+            form.catch_up(read_values(form.data))
         return Sent(200)
     try:
         return Sent(200, True, submit(request, person, subject, act_if_valid))
