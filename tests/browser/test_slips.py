@@ -139,3 +139,7 @@ def test_the_queue_withdraws_what_is_no_longer_so(served, visit):
     poll(page)
     expect(page.locator("#decision .if-approve")).to_be_hidden()
     expect(page.locator("#step .amount")).to_have_css("text-decoration-line", "line-through")
+    # Struck out, an approved amount would read as not being paid.
+    served.manager.on(run).approve("charge")
+    poll(page)
+    expect(page.locator("#step .amount")).to_have_css("text-decoration-line", "none")

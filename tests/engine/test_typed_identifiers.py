@@ -64,7 +64,7 @@ def test_a_rollback_waits_for_the_record_and_for_someone_who_has_seen_it(site, s
     assert "stranger" in Visitor("olga").get(f"{run.path}/steps/undo:charge")
     item = f"{models.Step.objects.get(key='undo:charge').id}:{undo['revision']}"
     in_bulk = Visitor("olga").get("/approvals/bulk", decision="approve", items=item)
-    assert "Approve 0 requests" in in_bulk
+    assert "Nothing here is left to approve" in in_bulk
 
     name(run, "ch_2")
     assert run.steps["undo:charge"] == "waiting"

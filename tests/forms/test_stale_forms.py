@@ -140,3 +140,12 @@ def test_resume_takes_no_limit_below_what_is_used(site, shop):
     seen = Visitor("mia").post(f"{run.path}/resume", expect=422, **typed)
     assert "already spent $84.00" in seen
     assert run.status == "stopped_on_budget"
+
+
+def test_bulk_names_the_revision_whose_amount_it_shows(site):
+    run = site.agent.start(charge("1"))
+    site.manager.on(run).do("edit", "charge", args=charge("1", 99900)["args"], revision=1)
+    ticked = f"{models.Step.objects.get().id}:1"
+    seen = Visitor("olga").get(f"/approvals/bulk?decision=approve&items={ticked}")
+    for words in ("Nothing here is left to approve", "$999.00", "Revision 2", "mia edited it"):
+        assert words in seen
