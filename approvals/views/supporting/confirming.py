@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from django.http import HttpRequest, HttpResponse, QueryDict
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from approvals.forms.base import Form
@@ -12,14 +12,9 @@ from approvals.services.forms.subjects import Subject
 from approvals.services.runs.steps import step_records_seen
 from approvals.views.frame.errors import TYPED_FIELDS
 from approvals.views.frame.pages import way_back
-from approvals.views.frame.sessions import take_draft
 from approvals.views.frame.submitting import say, submit_form, what_happened
 from approvals.views.presenting.runs import ShownRun
 from approvals.views.presenting.steps import ShownStep
-
-
-def typed_into(request: HttpRequest) -> QueryDict | None:
-    return request.POST if request.method == "POST" else take_draft(request, request.path)
 
 
 def confirm(

@@ -16,10 +16,10 @@ from approvals.services.forms import subjects
 from approvals.services.runs import lifecycle
 from approvals.services.runs.previews import rollback_preview
 from approvals.views.frame.pages import page, way_back
-from approvals.views.frame.sessions import keep_draft
+from approvals.views.frame.sessions import keep_draft, typed_into
 from approvals.views.frame.submitting import say, submit_form
 from approvals.views.presenting.runs import ShownRun
-from approvals.views.supporting.confirming import confirm, typed_into
+from approvals.views.supporting.confirming import confirm
 
 
 @page

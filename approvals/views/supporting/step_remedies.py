@@ -18,9 +18,10 @@ from approvals.services.forms import subjects
 from approvals.services.runs import previews, steps
 from approvals.views.deciding.outcomes import shown_step
 from approvals.views.frame.pages import page, way_back
+from approvals.views.frame.sessions import typed_into
 from approvals.views.frame.submitting import press
 from approvals.views.presenting.steps import ShownStep
-from approvals.views.supporting.confirming import confirm, typed_into
+from approvals.views.supporting.confirming import confirm
 
 
 @dataclass(frozen=True)

@@ -24,8 +24,8 @@ from approvals.services.forms import subjects
 from approvals.services.runs.owners import step_assign
 from approvals.services.runs.steps import step_check, step_clear_remaining
 from approvals.views.frame.pages import page, way_back
+from approvals.views.frame.sessions import typed_into
 from approvals.views.frame.submitting import say, submit, what_happened
-from approvals.views.supporting.confirming import typed_into
 
 MAX_TITLES_NAMED = 3
 
