@@ -63,7 +63,9 @@ def lift_pauses(page):
 
 def operators_pictures(page):
     page.goto("/approvals")
-    page.goto(page.get_by_role("link", name="order 1042").first.get_attribute("href"))
+    request = page.get_by_role("link", name="order 1042").first.get_attribute("href")
+    page.goto(f"/approvals{request}")
+    page.locator("#decision [value=approve]:enabled").wait_for()
     take(page, "approvals")
     page.goto("/runs?status=compensated")
     page.goto(page.locator("[data-row]").first.get_attribute("href"))
