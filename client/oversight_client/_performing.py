@@ -1,5 +1,7 @@
 """Claim, act, report: the only place where a gated function is called."""
 
+import inspect
+import re
 import time
 import uuid
 from collections.abc import Callable, Mapping
@@ -32,6 +34,8 @@ UNREPORTED = {
     "partial": "Only part of it happened. Do not repeat it.",
     "unknown": "It may or may not have happened. Do not repeat it and do not report it as done.",
 }
+# How a framework writes such an object out for the model.
+_WORK_AS_TEXT = re.compile(r"<(coroutine|generator|async_generator) object \S+ at 0x\w+>")
 
 STEP_IN_HAND: ContextVar[Step] = ContextVar("oversight_step")
 
@@ -123,6 +127,7 @@ async def _act(
     try:
         value = await api.transport.mode.call(call)
         kept = performer.to_store(value)
+        _require_finished(kept)
     except PartlyHappened as error:
         facts = {name: stored(getattr(error, name))[1] for name in ("done", "not_done")}
         facts["identifiers"] = identifiers_in(stored(error.identifiers)[0], [*error.identifiers])
@@ -144,6 +149,18 @@ async def _act(
     identifiers = identifiers_in(performer.to_identify(plain), gate.identifier_names)
     facts = {"result": result, "identifiers": identifiers}
     return Report(step, claim_id, "succeeded", "", facts), value, None
+
+
+def _require_finished(value: Any) -> None:
+    """The effect may lie in what the function handed back, which nothing here has run."""
+    is_work = inspect.iscoroutine(value) or inspect.isgenerator(value) or inspect.isasyncgen(value)
+    if is_work or (isinstance(value, str) and _WORK_AS_TEXT.fullmatch(value)):
+        if inspect.iscoroutine(value):
+            value.close()
+        raise Misconfigured(
+            "The function returned a coroutine or a generator, whose work is not done. "
+            "Await it, or make a list of it, inside the function."
+        )
 
 
 async def _deliver(api: Api, outbox: Outbox, report: Report) -> Step | None:

@@ -202,3 +202,20 @@ def test_a_validator_that_converts_is_applied_once(oversight, framework, order):
     gated = tools.gated(framework, oversight, one, identity=["order_id"])
     tools.call(framework, gated, "routine_pay", args)
     assert paid == [paid[0]] * 2
+
+
+@pytest.mark.parametrize("framework", FRAMEWORKS)
+@pytest.mark.parametrize("kind", ["coroutine", "generator"])
+def test_work_that_a_tool_only_hands_back_is_not_done(
+    server, agent, oversight, framework, kind, order
+):
+    async def send(order_id): ...
+
+    async def routine_pay(order_id: str):
+        """It lacks an `await`, or a `list`."""
+        return send(order_id) if kind == "coroutine" else (print(one) for one in order_id)
+
+    one = tools.from_function(framework, routine_pay)
+    gated = tools.gated(framework, oversight, one, identity=["order_id"])
+    tools.call(framework, gated, "routine_pay", {"order_id": order})
+    assert [step["status"] for step in server.steps(agent)] == ["unknown"]
