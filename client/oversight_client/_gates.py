@@ -164,7 +164,7 @@ class Gate:
         own, only_null = dict(self.schema.root), self.options.get("repeat") != "update"
         schema: dict[str, Any] = without_defaults(own, only_null=only_null)
         needed = {*self.options["identity"], *self.options.get("money", ())}
-        for name, field in own.get("properties", {}).items():
+        for name, field in (own.get("properties") or {}).items():
             default = field.get("default", ABSENT) if isinstance(field, dict) else ABSENT
             is_needed = name in needed and default is not None
             if default is not ABSENT and (self._fills_defaults or is_needed):
@@ -173,10 +173,11 @@ class Gate:
 
     def _default_title(self, schema: Mapping[str, Any]) -> str:
         """As in "Refund: order 1042", so that a queue of these requests can be told apart."""
+        required = schema["required"] if isinstance(schema.get("required"), list) else ()
         shown = [
             f"{_in_words(name.removesuffix('_id')) or name} ${{args.{name}}}"
             for name in self.options["identity"]
-            if name in schema.get("required", ())
+            if name in required
             and name not in self.options.get("sensitive", ())
             and re.fullmatch("[A-Za-z_][A-Za-z0-9_]{0,39}", name)  # what a title can refer to
         ]

@@ -219,3 +219,19 @@ def test_work_that_a_tool_only_hands_back_is_not_done(
     gated = tools.gated(framework, oversight, one, identity=["order_id"])
     tools.call(framework, gated, "routine_pay", {"order_id": order})
     assert [step["status"] for step in server.steps(agent)] == ["unknown"]
+
+
+@pytest.mark.parametrize(
+    "schema",
+    [
+        {"properties": {"id": {}}, "required": None},
+        {"properties": {"id": {}}, "required": True},
+        {"properties": None, "required": ["id"]},
+    ],
+)
+def test_a_malformed_keyword_is_left_to_the_tool(oversight, order, schema):
+    calls = []
+    one = tools.from_schema("pydantic_ai", "routine_do", schema, lambda id: calls.append(id))
+    gated = tools.gated("pydantic_ai", oversight, one, identity=["id"])
+    tools.call("pydantic_ai", gated, "routine_do", {"id": order})
+    assert calls == [order]
