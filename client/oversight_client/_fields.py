@@ -8,8 +8,8 @@ from oversight_client._values import is_identical
 
 ABSENT: Any = object()
 _BRANCHES = ("allOf", "anyOf", "oneOf")
-_DATA = ("const", "default", "enum", "examples")
-_BY_NAME = ("properties", "$defs", "definitions")
+DATA = ("const", "default", "enum", "examples")
+BY_NAME = ("properties", "$defs", "definitions")
 
 
 @dataclass(frozen=True)
@@ -47,11 +47,11 @@ def without_defaults(schema: Any, *, only_null: bool) -> Any:
         return schema
     result = {}
     for keyword, value in schema.items():
-        if keyword in _BY_NAME and isinstance(value, dict):
+        if keyword in BY_NAME and isinstance(value, dict):
             result[keyword] = {
                 name: without_defaults(one, only_null=only_null) for name, one in value.items()
             }
-        elif keyword not in _DATA:
+        elif keyword not in DATA:
             result[keyword] = without_defaults(value, only_null=only_null)
         elif keyword != "default" or (only_null and value is not None):
             result[keyword] = value

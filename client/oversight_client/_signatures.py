@@ -17,23 +17,18 @@ from pydantic.fields import FieldInfo
 from pydantic.json_schema import GenerateJsonSchema
 from typing_extensions import TypedDict
 
+from oversight_client._amounts import without_amounts
 from oversight_client._errors import Invalid, Misconfigured
 from oversight_client._exact import Approved, Dumped
-from oversight_client._values import ANYTHING, Codec
+from oversight_client._values import ANYTHING, Codec, parts_of
 
 NO_SCHEMA = (PydanticSchemaGenerationError, PydanticInvalidForJsonSchema)
 
 
 class _Schemas(GenerateJsonSchema):
     def union_schema(self, schema: Any) -> dict[str, Any]:
-        """`float | str` would otherwise read like a `Decimal`, for which "1.10" is "1.1"."""
-        kinds = {one["type"] for one in schema["choices"] if isinstance(one, dict)}
         described = super().union_schema(schema)
-        if "str" in kinds and all(one.keys() == {"type"} for one in described.get("anyOf", [{}])):
-            types = [one["type"] for one in described["anyOf"]]
-            if "number" in types and all(isinstance(one, str) for one in types):
-                return {"type": types}
-        return described
+        return described if _has_decimal(schema) else dict(without_amounts(described))
 
 
 class Signature:
@@ -165,6 +160,13 @@ def refuse_generator(function: Callable[..., Any]) -> None:
         if inspect.isgeneratorfunction(one) or inspect.isasyncgenfunction(one):
             name = getattr(function, "__name__", type(function).__name__)
             raise Misconfigured(f"{name} is a generator, so calling it performs nothing.")
+
+
+def _has_decimal(core: Any) -> bool:
+    """In one of pydantic's core schemas."""
+    is_decimal = isinstance(core, dict) and core.get("type") == "decimal"
+    is_nested = isinstance(core, dict | list | tuple)
+    return is_decimal or (is_nested and any(map(_has_decimal, parts_of(core).values())))
 
 
 def _called(function: Callable[..., Any]) -> tuple[Any, Any]:

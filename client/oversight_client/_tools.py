@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
+from oversight_client._amounts import as_annotated
 from oversight_client._api import Api
 from oversight_client._calls import Call
 from oversight_client._client import Client, session_of
@@ -132,8 +133,10 @@ def gated_tool(
     options: GateOptions,
     *,
     fills_defaults: bool = False,
+    source: object = None,
 ) -> Tool:
-    arguments = argument_names(schema)
+    """`source` is the function or the model from which the framework made the schema."""
+    arguments, schema = argument_names(schema), as_annotated(schema, source)
     gate = Gate(
         name, description, arguments, lambda: schema, options, fills_defaults=fills_defaults
     )

@@ -72,6 +72,7 @@ def gate(
         schema,
         options,
         fills_defaults=not isinstance(shape, dict),
+        source=None if isinstance(shape, dict) else shape,
     )
     kept = ("name", "description", "args_schema", "return_direct", "tags", "metadata", "extras")
     copied = {name: getattr(inner, name) for name in kept}

@@ -42,7 +42,7 @@ def gate(
 ) -> FunctionTool:
     """The same tool, which now runs once, after approval, with the approved arguments."""
     original = tool if isinstance(tool, FunctionTool) else function_tool(tool)
-    require_gateable(getattr(original, "__wrapped__", None))
+    require_gateable(function := getattr(original, "__wrapped__", None))
     overseen = gated_tool(
         oversight,
         original.name,
@@ -50,6 +50,7 @@ def gate(
         original.params_json_schema,
         options,
         fills_defaults=hasattr(original.on_invoke_tool, "prepare_arguments"),
+        source=function,
     )
     if observer := overseen.session.observer:
         return _observed(observer, overseen.gate, original)

@@ -63,7 +63,9 @@ def gate(
     if isinstance(tool, AbstractToolset):
         if tool_name is None:
             raise Misconfigured("Say which tool to gate: gate(oversight, toolset, NAME, ...).")
-        return _Gated(tool, oversight, tool_name, options)
+        gated = _Gated(tool, oversight, tool_name, options)
+        require_gateable(gated.function)
+        return gated
     toolset = FunctionToolset[Any]([tool])
     (only,) = toolset.tools.values()
     require_gateable(only.function)
@@ -110,10 +112,21 @@ class _Gated(WrapperToolset[Any]):
     # Shared by the copies that each run makes, so that the action is declared once.
     known: dict[str, Tool] = field(default_factory=dict)
 
+    @property
+    def function(self) -> object:
+        """None if the toolset does not show it."""
+        tools = self.wrapped.tools if isinstance(self.wrapped, FunctionToolset) else {}
+        return tools[self.tool_name].function if self.tool_name in tools else None
+
     def overseen(self, description: str | None, schema: dict[str, Any]) -> Tool:
         if (spelling := json.dumps(schema)) not in self.known:
             self.known[spelling] = gated_tool(
-                self.client, self.tool_name, description or "", schema, self.options
+                self.client,
+                self.tool_name,
+                description or "",
+                schema,
+                self.options,
+                source=self.function,
             )
         return self.known[spelling]
 

@@ -2,8 +2,9 @@
 
 import json
 from datetime import datetime
+from decimal import Decimal
 from itertools import count
-from typing import Annotated
+from typing import Annotated, Literal
 from zoneinfo import ZoneInfo
 
 import pytest
@@ -205,6 +206,7 @@ def test_a_validator_that_converts_is_applied_once(oversight, framework, order):
 
 
 @pytest.mark.parametrize("framework", FRAMEWORKS)
+@pytest.mark.filterwarnings("ignore:coroutine .* was never awaited")
 @pytest.mark.parametrize("kind", ["coroutine", "generator"])
 def test_work_that_a_tool_only_hands_back_is_not_done(
     server, agent, oversight, framework, kind, order
@@ -235,3 +237,37 @@ def test_a_malformed_keyword_is_left_to_the_tool(oversight, order, schema):
     gated = tools.gated("pydantic_ai", oversight, one, identity=["id"])
     tools.call("pydantic_ai", gated, "routine_do", {"id": order})
     assert calls == [order]
+
+
+class Price(BaseModel):
+    amount: Decimal
+
+
+@pytest.mark.parametrize("framework", [None, *FRAMEWORKS])
+@pytest.mark.parametrize(
+    ("hint", "given", "runs"),
+    [
+        (Annotated[float, Field(gt=0)] | str, str, 2),
+        (float | Literal["1.10", "1.1"], str, 2),
+        (list[Price] | str, lambda text: [{"amount": text}], 1),
+    ],
+)
+def test_only_a_decimal_is_compared_as_an_amount(oversight, order, framework, hint, given, runs):
+    calls = []
+
+    def routine_set(card: str, value: hint) -> None:
+        """Set a field."""
+        calls.append(value)
+
+    options = {"identity": ["card"], "repeat": "update"}
+    if framework:
+        one = tools.from_function(framework, routine_set)
+        gated = tools.gated(framework, oversight, one, **options)
+    with oversight.run("ticket"):
+        for value in map(given, ["1.10", "1.1"]):
+            if framework:
+                tools.call(framework, gated, "routine_set", {"card": order, "value": value})
+            else:
+                typed = TypeAdapter(hint).validate_python(value)
+                oversight.gate(**options)(routine_set)(order, typed)
+    assert len(calls) == runs
