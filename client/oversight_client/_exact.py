@@ -42,6 +42,9 @@ class Dumped:
     full: dict[str, Any]
     set_only: dict[str, Any]
 
+    def read_by(self, read: Callable[[dict[str, Any]], dict[str, Any]]) -> "Dumped":
+        return Dumped(read(self.full), read(self.set_only))
+
     def chosen(self, given: Iterable[str], identity: Collection[str]) -> dict[str, Any]:
         """A function's caller made these objects, so all that is in an identity is its choice."""
         return {

@@ -14,6 +14,7 @@ from oversight_client._errors import ApiError, Misconfigured
 from oversight_client._exact import Approved
 from oversight_client._fields import ABSENT, Place, without_defaults
 from oversight_client._keys import safe_name
+from oversight_client._lax import as_read
 from oversight_client._models import Action, Step
 from oversight_client._schemas import portable
 from oversight_client._signatures import Signature
@@ -51,7 +52,8 @@ class GateOptions(TypedDict, total=False):
 class Gate:
     """`signature` is set when the client itself can call the function, as `work()` does.
 
-    `fills_defaults` says that the tool cannot tell an absent argument from its default.
+    `is_validated` says that a framework has pydantic read the arguments first, so that the tool
+    cannot tell an absent argument from its default, nor "3" from 3.
     """
 
     def __init__(
@@ -63,13 +65,14 @@ class Gate:
         options: GateOptions,
         signature: Signature | None = None,
         *,
-        fills_defaults: bool = False,
+        is_validated: bool = False,
     ) -> None:
         self.name = options.get("name", name)
         self.options, self.signature = options, signature
         self._description = options.get("description", description)[:MAX_DESCRIPTION]
         self._arguments, self._schema = arguments, schema
-        self._fills_defaults = fills_defaults or signature is not None
+        self._is_validated = is_validated
+        self._fills_defaults = is_validated or signature is not None
         self._given: dict[str, Any] = {**options}
         self._declared: dict[tuple[str, str], Action] = {}
         self._check_options()
@@ -104,6 +107,10 @@ class Gate:
         """
         is_update = self.options.get("repeat") == "update"
         return default is None or (is_update and argument not in self.options["identity"])
+
+    def read(self, args: dict[str, Any]) -> dict[str, Any]:
+        """A model's arguments, with the types that the tool will give them."""
+        return dict(as_read(args, self.schema)) if self._is_validated else args
 
     def noted(self, call: Call) -> Call:
         """With the currency as it was spelt, which Oversight turns into capitals."""

@@ -132,14 +132,12 @@ def gated_tool(
     schema: Mapping[str, Any],
     options: GateOptions,
     *,
-    fills_defaults: bool = False,
+    is_validated: bool = False,
     source: object = None,
 ) -> Tool:
     """`source` is the function or the model from which the framework made the schema."""
     arguments, schema = argument_names(schema), as_annotated(schema, source)
-    gate = Gate(
-        name, description, arguments, lambda: schema, options, fills_defaults=fills_defaults
-    )
+    gate = Gate(name, description, arguments, lambda: schema, options, is_validated=is_validated)
     session = session_of(client)
     session.register(gate)
     return Tool(session, gate, options.get("wait", 0))

@@ -71,7 +71,7 @@ def gate(
         inner.description,
         schema,
         options,
-        fills_defaults=not isinstance(shape, dict),
+        is_validated=not isinstance(shape, dict),
         source=None if isinstance(shape, dict) else shape,
     )
     kept = ("name", "description", "args_schema", "return_direct", "tags", "metadata", "extras")
@@ -164,7 +164,8 @@ class _OverseenTool(BaseTool):
             raise Invalid(422, "invalid", f"This cannot be sent as JSON: {error}") from error
         if self.inner is None:
             return Call.of(dumped.full)
-        return dumped.call(self.overseen.gate.schema, omits=self.overseen.gate.omits)
+        gate = self.overseen.gate
+        return dumped.read_by(gate.read).call(gate.schema, omits=gate.omits)
 
     def _injected_names(self) -> set[str]:
         if self.inner is None or isinstance(self.inner.args_schema, dict):
@@ -187,9 +188,6 @@ class _OverseenTool(BaseTool):
         )
 
         def bind(approved: Mapping[str, Any]) -> Callable[[], Any]:
-            shape = strict.tool_call_schema
-            if isinstance(shape, type) and issubclass(shape, BaseModel):
-                shape.model_validate(approved)
             needs_loop = getattr(strict, "func", True) is None
             call = strict.arun if needs_loop or method == "arun" else strict.run
             now = self._call_of(shown).args
@@ -198,6 +196,9 @@ class _OverseenTool(BaseTool):
                 for name in now
                 if is_identical(now[name], approved.get(name, ...))
             }
+            shape = strict.tool_call_schema
+            if isinstance(shape, type) and issubclass(shape, BaseModel):
+                shape.model_validate({**approved, **own})
             return partial(call, {**approved, **own, **injected}, **options)
 
         to_store = partial(_content_of, options.get("tool_call_id"))

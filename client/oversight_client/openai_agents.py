@@ -49,7 +49,7 @@ def gate(
         original.description,
         original.params_json_schema,
         options,
-        fills_defaults=hasattr(original.on_invoke_tool, "prepare_arguments"),
+        is_validated=hasattr(original.on_invoke_tool, "prepare_arguments"),
         source=function,
     )
     if observer := overseen.session.observer:
@@ -113,7 +113,7 @@ class _Hooks:
         if not isinstance(args, dict):
             return False
         answer = await self.overseen.call(
-            self.overseen.session.awaiting, Call.of(args, id=call_id), wait=wait
+            self.overseen.session.awaiting, Call.of(self._read(args), id=call_id), wait=wait
         )
         return answer.pending is not None and not answer.pending.claimable
 
@@ -122,14 +122,20 @@ class _Hooks:
             return Answer(refusal="The arguments must be a JSON object.").as_text()
         bind = partial(self._bind, context, arguments)
         performer = Performer(self.overseen.gate, bind, parsed) if self.inner else None
-        api, call = self.overseen.session.awaiting, Call.of(args, id=context.tool_call_id)
+        api, call = (
+            self.overseen.session.awaiting,
+            Call.of(self._read(args), id=context.tool_call_id),
+        )
         return (await self.overseen.call(api, call, performer, wait=0)).as_text()
+
+    def _read(self, args: dict[str, Any]) -> dict[str, Any]:
+        return self.overseen.gate.read(args) if self.inner else args
 
     def _bind(
         self, context: ToolContext[Any], given: str, approved: Mapping[str, Any]
     ) -> Callable[[], Any]:
         assert self.inner is not None
-        is_unchanged = is_identical(_arguments(given), dict(approved))
+        is_unchanged = is_identical(self._read(_arguments(given)), dict(approved))
         context.tool_arguments = text = given if is_unchanged else json.dumps(approved)
         if check := getattr(self.inner.on_invoke_tool, "prepare_arguments", None):
             check(text, self.inner.name)

@@ -32,6 +32,7 @@ from oversight_client._client import Client, session_of
 from oversight_client._errors import Misconfigured
 from oversight_client._exact import Approved, Dumped, exactly
 from oversight_client._gates import GateOptions
+from oversight_client._lax import as_read
 from oversight_client._observing.watching import Watch, is_scalar
 from oversight_client._performing import Performer
 from oversight_client._session import current_block
@@ -180,7 +181,8 @@ class _Gated(WrapperToolset[Any]):
         def shown() -> dict[str, Any]:
             written = _call_in(ctx)[1] or tool_args
             converted = {name: one for name, one in tool_args.items() if is_scalar(one)}
-            return {name: converted.get(name, one) for name, one in written.items()}
+            read = written if written == tool_args else as_read(written, overseen.gate.schema)
+            return {name: converted.get(name, one) for name, one in read.items()}
 
         observer = session_of(self.client).observer
         assert observer

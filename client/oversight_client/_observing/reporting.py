@@ -187,7 +187,7 @@ def _call_of(seen: Seen, is_as_given: bool, full: dict[str, Any], set_only: dict
     gate, signature = seen.gate, seen.gate.signature
     dumped, is_typed = Dumped(stored(full)[0], stored(set_only)[0]), False
     if signature is None:
-        return dumped.call(gate.schema, omits=gate.omits)
+        return dumped.read_by(gate.read).call(gate.schema, omits=gate.omits)
     if is_as_given:
         with suppress(Invalid):  # The server then says what does not fit.
             dumped, is_typed = signature.dumped(full), True

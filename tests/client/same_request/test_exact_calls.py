@@ -16,6 +16,7 @@ from tests.client.agents import FRAMEWORKS
 from tests.client.same_request import generated, tools
 from tests.client.same_request.booking import Booking, book
 from tests.client.same_request.generated import NOT_GIVEN, recorder, seen
+from tests.client.test_observing import observed
 
 pytestmark = pytest.mark.filterwarnings("ignore:Pydantic serializer warnings")
 numbers = count()
@@ -271,3 +272,30 @@ def test_only_a_decimal_is_compared_as_an_amount(oversight, order, framework, hi
                 typed = TypeAdapter(hint).validate_python(value)
                 oversight.gate(**options)(routine_set)(order, typed)
     assert len(calls) == runs
+
+
+@pytest.mark.parametrize("framework", FRAMEWORKS)
+def test_text_for_a_number_is_judged_as_the_tool_reads_it(
+    server, agent, oversight, framework, order
+):
+    calls = []
+
+    def routine_buy(order_id: str, count: int, sizes: list[float], gift: bool | None) -> None:
+        """Buy."""
+        calls.append((order_id, count, sizes, gift))
+
+    one = tools.from_function(framework, routine_buy)
+    written = {"order_id": order, "count": "3", "sizes": ["1.5"], "gift": "true"}
+    read = {"order_id": order, "count": 3, "sizes": [1.5], "gift": True}
+
+    def call_both_ways(client):
+        gated = tools.gated(framework, client, one, identity=["order_id", "count"])
+        for args in (written, read):
+            tools.call(framework, gated, "routine_buy", args)
+
+    with Oversight(observe=True) as observer:
+        call_both_ways(observer)
+        assert [one["verdict"] for one in observed(server, agent, 2)] == ["allowed", "replayed"]
+    call_both_ways(oversight)
+    assert calls == [tuple(read.values())] * 3
+    assert [step["args"] for step in server.steps(agent)] == [read]
