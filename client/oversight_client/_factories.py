@@ -9,7 +9,7 @@ from pydantic import BaseModel
 from oversight_client._spelling.shapes import with_parts
 from oversight_client._values import parts_of
 
-_MUTABLE = (BaseModel, MutableMapping, MutableSequence, MutableSet)
+_CHANGEABLE = (BaseModel, MutableMapping, MutableSequence, MutableSet, tuple)
 
 
 def with_changes_set(value: Any) -> Any:
@@ -28,7 +28,7 @@ def _may_be_changed(model: BaseModel, name: str) -> bool:
     field, value = type(model).model_fields.get(name), vars(model).get(name)
     if name in model.model_fields_set or field is None or field.default_factory is None:
         return False
-    if not (isinstance(value, _MUTABLE) or is_dataclass(value)):
+    if not (isinstance(value, _CHANGEABLE) or is_dataclass(value)):
         return False
     if isinstance(value, BaseModel) and field.default_factory is type(value):
         return True  # Its own fields say which of them were.
@@ -42,6 +42,8 @@ def _differs(value: Any, first: Any, second: Any) -> bool:
     """Only where two fresh defaults agree, since the rest is made up each time."""
     if first == second:
         return bool(value != first)
+    if getattr(value, "model_fields_set", None) != getattr(first, "model_fields_set", None):
+        return True
     ours, ones, others = parts_of(value), parts_of(first), parts_of(second)
     if ones.keys() != others.keys():
         return len(ours) != len(ones)

@@ -193,6 +193,7 @@ class Letter(BaseModel):
     headers: dict[str, str] = Field(default_factory=dict)
     envelope: Envelope = Field(default_factory=Envelope)
     trace: list[uuid.UUID] = Field(default_factory=lambda: [uuid.uuid4()])
+    spares: tuple[Envelope] = Field(default_factory=lambda: (Envelope(),))
 
 
 @pytest.mark.parametrize(
@@ -202,6 +203,8 @@ class Letter(BaseModel):
         lambda letter, name: letter.headers.update(to=name),
         lambda letter, name: letter.envelope.cc.append(name),
         lambda letter, name: setattr(letter.envelope, "cc", [name]),
+        lambda letter, name: letter.spares[0].cc.append(name),
+        lambda letter, name: setattr(letter.spares[0], "id", uuid.uuid5(uuid.NAMESPACE_DNS, name)),
     ],
 )
 def test_a_default_that_was_changed_in_place_tells_calls_apart(oversight, order, address):
