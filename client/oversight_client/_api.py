@@ -118,6 +118,8 @@ class Api:
             except Conflict as conflict:
                 is_taken = conflict.code == "intent_conflict"
                 earlier = await self._step_named(run_id, key) if is_taken else None
+                if is_taken and earlier is None and call.generated:
+                    earlier = await self._newest_like(run_id, keys.exact_key(action, call.chosen))
                 if earlier is None or (args := call.as_asked_in(earlier)) == call.args:
                     raise
             return await add(key, args)
@@ -228,6 +230,11 @@ class Api:
 
     async def _on_step(self, run_id: str, key: str, verb: str, **body: Any) -> Step:
         return await self._request(Step, "POST", f"{path_of(run_id, key)}/{verb}", body)
+
+    async def _newest_like(self, run_id: str, exact_key: str) -> Step | None:
+        """Among calls that each have a key of their own."""
+        steps = (await self.get_run(run_id)).steps
+        return next((one for one in steps[::-1] if one.key.startswith(f"{exact_key}-")), None)
 
     async def _step_named(self, run_id: str, key: str) -> Step | None:
         with suppress(NotFound):

@@ -223,3 +223,18 @@ def test_a_default_that_was_changed_in_place_tells_calls_apart(oversight, order,
     with pytest.raises(Conflict):
         send_to("bob")
     assert [letter.model_fields_set for letter in sent] == [set()]
+
+
+def test_a_generated_value_is_no_conflict_where_each_call_has_its_own_key(oversight, order):
+    sent = []
+
+    @oversight.gate(identity=["order_id"], repeat="ask")
+    def routine_post(order_id: str, envelope: Envelope) -> None:
+        sent.append(envelope)
+
+    with oversight.run("ticket"):
+        routine_post(order, Envelope())
+        routine_post(order, Envelope())
+        with pytest.raises(Conflict):
+            routine_post(order, Envelope(cc=["bob"]))
+    assert len(sent) == 1
