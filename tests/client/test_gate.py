@@ -307,6 +307,14 @@ def test_a_call_that_is_awaited_never_fails_after_its_effect(oversight, order):
     assert calls == [order]
 
 
+def test_a_decorator_may_run_an_async_function_for_a_plain_caller(oversight, order):
+    async def refund(order_id: str) -> str:
+        return "refunded"
+
+    plain = wraps(refund)(lambda order_id: asyncio.run(refund(order_id)))
+    assert oversight.gate(identity=["order_id"], name="routine_refund")(plain)(order) == "refunded"
+
+
 def generator(order_id):
     yield
 
