@@ -197,6 +197,8 @@ def test_a_draft_in_a_session_goes_too(run):
     [
         (ADDRESS, f"Hello,\n{ADDRESS}.", True),
         (ADDRESS, "/customers?email=Ada.Byron%40example.com", True),
+        ("Zoë O'Neil", r"""{"who": "Zo\u00eb O'Neil"}""", True),
+        ("Zoë O'Neil", "<b>Zo&euml; O&#x27;Neil</b>", True),
         (ADDRESS, f"n{ADDRESS}", False),
         (ADDRESS, f"lady.{ADDRESS}", False),
         (ADDRESS, f"{ADDRESS}.au", False),

@@ -1,5 +1,6 @@
 """Finding a person's name or address in whatever is stored."""
 
+import html
 import re
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
@@ -39,7 +40,7 @@ class Mention:
         return any(
             self._pattern.search(unicodedata.normalize("NFC", spelling))
             for text in _texts(value)
-            for spelling in {text, unquote(text)}
+            for spelling in {text, unquote(text), html.unescape(text), _unescaped(text)}
         )
 
     def replaced(self, value: Json, by: str) -> Json:
@@ -103,6 +104,11 @@ def _pattern(text: str, words: Sequence[str]) -> str:
     pattern = f"(?<!{_IN_A_WORD})" + r"[\W_]{1,8}".join(map(re.escape, words)) + f"(?!{_IN_A_WORD})"
     # big.ada@example.com and ada@example.com.au are other people.
     return rf"(?<!\w\.){pattern}(?!\.\w)" if "@" in text else pattern
+
+
+def _unescaped(text: str) -> str:
+    """JSON inside a text may write `ë` as `\\u00eb`."""
+    return re.sub(r"\\u([0-9a-fA-F]{4})", lambda found: chr(int(found[1], 16)), text)
 
 
 def _texts(value: Json) -> Iterator[str]:
