@@ -112,3 +112,12 @@ def test_facts_for_the_reviewer_keep_the_catalogs_order(site, operator):
     run = site.agent.start(charge())
     site.work()
     assert "The longest label 1 Zed 2 Middle 3" in operator.get(f"{run.path}/steps/charge")
+
+
+def test_get_started_says_what_an_agent_added_by_its_button_still_needs(db):
+    accounts.user_add(accounts.COMMAND_LINE, "ada", roles=["admin"])
+    ada = Visitor("ada")
+    ada.send(ada.get("/admin/agents/-/add").form(), name="bot")
+    seen = ada.get("/start")
+    assert "an agent that may declare actions" in seen
+    assert 'href="/admin/agents/bot/limits"' in seen.html
