@@ -8,6 +8,7 @@ from django import forms
 
 from approvals import models
 from approvals.forms.base import Form
+from approvals.saga.actors import NAME
 from approvals.saga.vocabulary import Role
 from approvals.selectors.access import people
 from approvals.selectors.catalogs import current_catalog
@@ -41,8 +42,10 @@ def _scope(label: str) -> forms.ChoiceField:
 
 
 def _offer(form: Form, field: str, names: Iterable[str]) -> None:
+    """And what was ticked: any name will do, and one may have lost its last use meanwhile."""
     ticks: Any = form.fields[field]
-    ticks.choices = [(name, name) for name in sorted({*names})]
+    ticked = filter(NAME.fullmatch, form[field].data or ())
+    ticks.choices = [(name, name) for name in sorted({*names, *ticked})]
     if not ticks.choices:
         del form.fields[field]
 
@@ -78,11 +81,18 @@ class GroupForm(Form):
         super().__init__(data, initial={"members": [it.id for it in users if name in it.groups]})
         members: Any = self.fields["members"]
         members.choices = [(user.id, f"{user} ({', '.join(user.roles)})") for user in users]
+        members.error_messages["invalid_choice"] = self._who_is_gone(users)
         if name:
             del self.fields["name"]
         else:
             members.required = True
             members.error_messages["required"] = "Choose at least one member."
+
+    def _who_is_gone(self, offered: list[models.User]) -> str:
+        ticked = {*(self["members"].data or ())} - {str(user.id) for user in offered}
+        gone = [str(user) for user in people.people() if str(user.id) in ticked] if ticked else []
+        who = ", ".join(gone) or "Somebody"
+        return f"{who} can no longer be chosen: deactivated, or moved to single sign-on."
 
     def clean_name(self) -> str:
         name: str = self.cleaned_data["name"]

@@ -149,3 +149,35 @@ def test_bulk_names_the_revision_whose_amount_it_shows(site):
     seen = Visitor("olga").get(f"/approvals/bulk?decision=approve&items={ticked}")
     for words in ("Nothing here is left to approve", "$999.00", "Revision 2", "mia edited it"):
         assert words in seen
+
+
+def test_a_ticked_group_is_joined_though_its_last_member_has_left(site):
+    site.add_person("ada", "admin")
+    site.add_person("fay", "operator", groups=["night"])
+    ada = Visitor("ada")
+    old = ada.get(f"{page_of('olga')}/edit").form()
+    ada.post(f"{page_of('fay')}/edit", roles="operator")
+    assert "Saved olga" in ada.send(old, groups=["night"])
+    assert user("olga").groups == ("night",)
+
+
+def test_a_ticked_member_who_was_deactivated_meanwhile_is_named(site):
+    site.add_person("ada", "admin")
+    ada = Visitor("ada")
+    old = ada.get("/admin/groups/members").form()
+    ada.post(f"{page_of('olga')}/deactivate")
+    again = ada.send(old, name="night", members=[user(name).id for name in ("olga", "mia")])
+    assert "olga can no longer be chosen" in again
+    ada.send(again.form())
+    assert (user("olga").groups, user("mia").groups) == ((), ("night",))
+
+
+def test_a_late_form_is_not_also_told_to_correct_its_fields(site, shop):
+    run, olga = busy_day(site, shop).question, Visitor("olga")
+    path = f"{run.path}/questions/{run.read()['escalations'][0]['id']}"
+    old = olga.get(path).form()
+    Visitor("mia").post(path, option="1")
+    late = olga.send(old, option="0", answer="With the postage.")
+    assert "Half" in late
+    assert "With the postage." in late
+    assert "not both" not in late

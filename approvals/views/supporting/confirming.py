@@ -56,7 +56,8 @@ def confirm(
 
 
 def _too_late(person: Actor, form: Form, subject: Subject) -> dict[str, str]:
-    why = " ".join(map(str, form.non_field_errors())) or (
+    # The refusal comes last. What is wrong with the fields no longer matters.
+    why = "".join(map(str, form.non_field_errors()[-1:])) or (
         f"The run has moved on. {what_happened(person, subject, None, sure=True)}"
     )
     given = getattr(form, "cleaned_data", {})
