@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from approvals import models
 from approvals.views.deciding import queue
 from tests.browser.console import poll
-from tests.support.catalogs import charge
+from tests.support.catalogs import charge, ship
 
 
 def test_keys_pressed_while_a_request_loads_go_to_that_request(served, visit):
@@ -143,3 +143,19 @@ def test_the_queue_withdraws_what_is_no_longer_so(served, visit):
     served.manager.on(run).approve("charge")
     poll(page)
     expect(page.locator("#step .amount")).to_have_css("text-decoration-line", "none")
+
+
+def test_only_the_dialog_that_was_asked_for_last_opens(served, visit):
+    run = served.agent.start(charge("1"), ship("1"))
+    served.approve(run, "charge")
+    page, held, loaded = visit("sam", f"{served.url}{run.path}"), [], []
+    page.on("requestfinished", lambda request: loaded.append(request.url))
+    page.route("**/steps/charge/undo", lambda route: held.append(route))
+    links = page.get_by_role("link", name="Undo", exact=True)
+    links.first.click()
+    while not held:
+        page.wait_for_timeout(10)
+    links.last.click()
+    held[0].continue_()
+    expect(page.get_by_role("dialog")).to_contain_text("is undone by “Cancel shipment”")
+    assert held[0].request.url not in loaded
