@@ -3,6 +3,7 @@ import "./live.js";
 import "./drafts.js";
 import "./keyboard.js";
 import "./selection.js";
+import "./sending.js";
 import { announce, byId } from "./page.js";
 
 document.addEventListener("click", (event) => {

@@ -44,6 +44,7 @@ function forgetSent(isAnswered) {
 }
 forgetSent(performance.getEntriesByType("navigation")[0]?.type !== "back_forward");
 addEventListener("pageshow", ({ persisted }) => persisted && forgetSent(false));
+document.addEventListener("form:unanswered", () => forgetSent(false));
 
 document.addEventListener("htmx:afterSwap", restoreDrafts);
 restoreDrafts();

@@ -1,6 +1,6 @@
 // `j` and `k` move between `data-row` links. Any other key acts on the element with that `data-key`:
 // it follows a link, and only ever focuses anything else. Other scripts add keys with `onKey`.
-import { all, byId, isShown } from "./page.js";
+import { all, byId, isDeciding, isShown } from "./page.js";
 
 const OFF = "shortcuts off";
 const toggle = byId("shortcuts-on");
@@ -55,7 +55,7 @@ document.addEventListener("keydown", (event) => {
   const action = toggle.checked && !inField && !document.querySelector("dialog[open]") && actionOf(key);
   if (action && !isMidSentence()) {
     event.preventDefault();
-    if (!event.repeat) action();
+    if (!event.repeat && !isDeciding()) action();
   } else if (key !== " " || isMidSentence()) {
     sessionStorage.setItem(TYPED_AT, Date.now());
   }

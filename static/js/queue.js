@@ -3,7 +3,7 @@
 import { restoreDrafts } from "./drafts.js";
 import { currentRow } from "./keyboard.js";
 import { apply, poll } from "./live.js";
-import { all, byId, isShown } from "./page.js";
+import { all, byId, isDeciding, isShown } from "./page.js";
 import { settle } from "./review.js";
 
 const pane = byId("pane");
@@ -69,7 +69,7 @@ document.addEventListener("click", (event) => {
   const row = event.target.closest("#load-again") ? document.querySelector("[data-row][aria-current]") : event.target.closest("[data-row]");
   if (!row || !isShown(pane) || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
-  open(row, true);
+  if (!isDeciding()) open(row, true);
 });
 
 document.addEventListener("row:reached", ({ target }) => isShown(pane) && open(target, false));

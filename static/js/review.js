@@ -1,20 +1,22 @@
 // The decision form. A letter only arms a decision, and each is sent by keys that the other never
 // uses. What is armed belongs to one request's form, and goes when that does.
 import { onKey } from "./keyboard.js";
-import { all, announce, byId, isShown } from "./page.js";
+import { all, announce, byId, isDeciding, isShown } from "./page.js";
+import { stopWaiting } from "./sending.js";
 
 // Nobody has read a request that appeared a moment ago. This also outlasts a double click.
 const SETTLING_MS = 500;
+const ANSWER_WITHIN_MS = 15000;
 
 const buttons = () => all("#decision button[name=decision]");
 const buttonFor = (decision) => buttons().find((button) => button.value === decision);
 const isOutdated = () => Boolean(document.querySelector("#decision .outdated"));
-let settling;
+let settling, patience;
 
 function enableButtons() {
   for (const button of buttons()) {
-    const { sent } = button.form.dataset;
-    button.disabled = Boolean(settling) || isOutdated() || Boolean(sent && sent !== button.value);
+    const isOtherOnItsWay = button.form.elements.note.readOnly && button.form.dataset.sent !== button.value;
+    button.disabled = Boolean(settling) || isOutdated() || isOtherOnItsWay;
   }
 }
 
@@ -26,7 +28,16 @@ function markSent(decision) {
   else delete form.dataset.sent;
   form.elements.note.readOnly = Boolean(decision);
   enableButtons();
+  clearTimeout(patience);
+  if (decision) patience = setTimeout(() => isDeciding() && stopWaiting(), ANSWER_WITHIN_MS);
 }
+
+// The buttons work again, but not the keys: Esc is also the browser's Stop.
+document.addEventListener("form:unanswered", ({ target }) => {
+  if (target.id !== "decision") return;
+  target.elements.note.readOnly = false;
+  enableButtons();
+});
 
 export function settle() {
   clearTimeout(settling);
@@ -87,7 +98,7 @@ document.addEventListener("keydown", (event) => {
 document.addEventListener("input", ({ target }) => {
   if (target.form !== byId("decision") || !target.form) return;
   target.form.elements.note.setCustomValidity("");
-  if (target.name === "reason" && target.value) arm("reject");
+  if (target.name === "reason" && target.value && !target.form.dataset.sent) arm("reject");
 });
 
 document.addEventListener("click", ({ target }) => {
