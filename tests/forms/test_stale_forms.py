@@ -181,3 +181,22 @@ def test_a_late_form_is_not_also_told_to_correct_its_fields(site, shop):
     assert "Half" in late
     assert "With the postage." in late
     assert "not both" not in late
+
+
+def test_checked_is_said_only_when_the_provider_has_answered(site, shop):
+    shop.faults.drop("POST /payouts")
+    shop.faults.drop("GET /payouts", times=50)
+    run, sam = site.agent.start(payout("1")), Visitor("sam")
+    site.approve(run, "payout")
+    site.wait("3m")
+    seen = sam.get("/work")
+    assert "The provider could not be asked" in seen
+    assert "Checked" not in seen
+    shop.faults.clear()
+    site.wait("1h")
+    assert "Checked" in sam.get("/work")
+    site.support.on(run).do("resolve", "payout", outcome="succeeded", note="By phone.")
+    site.support.on(run).do("compensate")
+    seen = sam.get("/work")
+    assert "A person says that it happened" in seen
+    assert "Checked" not in seen

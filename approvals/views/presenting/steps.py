@@ -6,6 +6,7 @@ from typing import Any
 from django.urls import reverse
 
 from approvals.catalog import CatalogAction
+from approvals.saga.calls.evidence import OBSERVATIONS
 from approvals.saga.knowledge import caveat_of
 from approvals.saga.readings import Finding
 from approvals.saga.state import Step, scope_of
@@ -82,8 +83,10 @@ class ShownStep:
 
     @property
     def checked_at(self) -> datetime | None:
-        """When the provider was last asked. Settling a step sets `observed_at` too."""
-        return self.state.observed_at if self.state.observation else None
+        """When the provider last answered. A failed look, and settling, set `observed_at` too."""
+        step = self.state
+        answered = step.observation in OBSERVATIONS.values() and not step.vouched
+        return step.observed_at if answered else None
 
     @property
     def is_finished_undo(self) -> bool:
