@@ -8,7 +8,7 @@ from approvals.services.access.accounts import COMMAND_LINE
 from approvals.services.access.people import group_set_members
 from tests.access.helpers import user
 from tests.browser.console import poll, sign_in
-from tests.support.catalogs import charge
+from tests.support.catalogs import charge, email
 
 
 def test_back_brings_no_old_ticks_into_a_form_that_is_up_to_date(served, visit):
@@ -84,3 +84,19 @@ def test_an_admins_form_outlasts_a_sign_in_and_undoes_nothing_done_meanwhile(ser
     sign_in(page, "ada")
     expect(page.get_by_label("Support:")).to_be_checked()
     expect(page.get_by_label("finance", exact=True)).not_to_be_checked()
+
+
+def test_clearing_several_items_outlasts_a_sign_in(served, visit):
+    run = served.agent.start(email("1"))
+    served.approve(run, "email")
+    served.support.on(run).do("compensate")
+    page = visit("sam", f"{served.url}/work")
+    page.get_by_label("Select Email").check()
+    page.get_by_role("button", name="Clear selected").click()
+    page.get_by_label("What was done about it?").fill("Told her.")
+    Session.objects.all().delete()
+    page.get_by_role("button", name="Clear 1 item").click()
+    sign_in(page, "sam")
+    expect(page.get_by_label("What was done about it?")).to_have_value("Told her.")
+    page.get_by_role("button", name="Clear 1 item").click()
+    expect(page.locator(".flashes")).to_contain_text("Cleared 1 item.")

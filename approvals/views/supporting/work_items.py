@@ -4,10 +4,9 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
 
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.urls import reverse
 
@@ -46,7 +45,7 @@ def check(request: HttpRequest, person: Actor) -> HttpResponse:
         step_check(person, step.run_id, step.key)
 
     if request.method == "POST":
-        items = [Item(step) for step in _selected(request, person)]
+        items = [Item(step) for step in _selected(request, person, request.POST)]
         said = "Asking the providers about {}. Nothing is sent again."
         _say_refusals(request, _for_each(request, person, items, act, said))
     return redirect(_back(request))
@@ -55,8 +54,9 @@ def check(request: HttpRequest, person: Actor) -> HttpResponse:
 @page
 def assign(request: HttpRequest, person: Actor) -> HttpResponse:
     person.require(Ability.REMEDY)
-    form = AssignForm(_typed(request), people_able_to(Ability.REMEDY), person.name)
-    items = [Item(step, subjects.of_owner(person, step)) for step in _selected(request, person)]
+    sent = typed_into(request)
+    form = AssignForm(_typed(sent), people_able_to(Ability.REMEDY), person.name)
+    items = [Item(one, subjects.of_owner(person, one)) for one in _selected(request, person, sent)]
 
     def act(step: models.Step) -> None:
         step_assign(person, step.run_id, step.key, form.cleaned_data["owner"])
@@ -70,7 +70,8 @@ def assign(request: HttpRequest, person: Actor) -> HttpResponse:
 @page
 def clear(request: HttpRequest, person: Actor) -> HttpResponse:
     person.require(Ability.REMEDY)
-    form, steps = ClearForm(_typed(request)), _selected(request, person)
+    sent = typed_into(request)
+    form, steps = ClearForm(_typed(sent)), _selected(request, person, sent)
     runs = whole_runs(person, {step.run_id for step in steps})
 
     def item(step: models.Step) -> Item:
@@ -93,17 +94,17 @@ def clear(request: HttpRequest, person: Actor) -> HttpResponse:
 
 
 def _back(request: HttpRequest) -> str:
-    return way_back(request, reverse("work"))
+    """The second form says `return_to`, so that a sign-in leads to it and not to the list."""
+    return way_back(request, way_back(request, reverse("work")), "return_to")
 
 
-def _typed(request: HttpRequest) -> Any:
+def _typed(sent: QueryDict | None) -> QueryDict | None:
     """The list posts only a selection. The form that follows posts its fields as well."""
-    typed = typed_into(request)
-    return typed if typed and "confirmed" in typed else None
+    return sent if sent and "confirmed" in sent else None
 
 
-def _selected(request: HttpRequest, person: Actor) -> list[models.Step]:
-    ids = parse_ids(request.POST.getlist("items"))
+def _selected(request: HttpRequest, person: Actor, sent: QueryDict | None) -> list[models.Step]:
+    ids = parse_ids(sent.getlist("items") if sent else [])
     found = steps_by_id(person, ids)
     if not found:
         say(request, "Select one or more items first.", messages.ERROR)
