@@ -3,11 +3,17 @@
 import pytest
 
 from tests.engine.test_typed_identifiers import UNTIED, name
+from tests.engine.test_verification import deliver
 from tests.support.catalogs import ALLOW_ALL, charge
 from tests.truth.test_masking import OTHER, read_by_a_viewer
-from tests.truth.test_outcomes import NOT_THERE
+from tests.truth.test_outcomes import NOT_THERE, THERE
 
 STRANGER = {"order_id": "stranger", "amount": 5, "currency": "USD", "iban": "GB29-7734x"}
+CALLED_BACK = {"callback": {"match": {"charge_id": "result.id"}}}
+BY_ANOTHER_NAME = {
+    "identifiers": {"payment": "result.id"},
+    "undo": {"args": {"charge_id": "${identifiers.payment}"}},
+}
 
 
 @pytest.fixture
@@ -119,13 +125,7 @@ def test_a_persons_no_is_not_confirmed_by_a_typed_identifier(site, shop, run):
 
 @pytest.mark.parametrize("corrected_first", [False, True])
 def test_an_identifier_from_the_record_is_no_surer_than_the_typed_one(site, shop, corrected_first):
-    undo = {"args": {"charge_id": "${identifiers.payment}"}}
-    two = {"identifiers": {"payment": "result.id"}, "undo": undo}
-    site.apply(rules=[ALLOW_ALL], charge_card=UNTIED | two)
-    shop.faults.drop("POST /charges", committed=True)
-    run = site.support.on(site.agent.start(charge()))
-    site.work()
-    shop.books.add("charges", STRANGER)
+    run = slipped(site, shop, **BY_ANOTHER_NAME)
     name(run, "ch_2")
     site.work()
     moves = [lambda: run.do("compensate"), lambda: name(run, "ch_1")]
@@ -137,3 +137,78 @@ def test_an_identifier_from_the_record_is_no_surer_than_the_typed_one(site, shop
         run.do("retry", "undo:charge")
     site.approve(run, "undo:charge")
     assert [one["charge_id"] for one in shop.effects("refunds")] == ["ch_1"]
+
+
+def slipped(site, shop, *later, **changes):
+    """As `run`, under another catalog."""
+    site.apply(rules=[ALLOW_ALL], charge_card=UNTIED | changes)
+    shop.faults.drop("POST /charges", committed=True)
+    run = site.support.on(site.agent.start(charge(note="Private"), *later))
+    site.wait("2m")
+    shop.books.add("charges", STRANGER)
+    return run
+
+
+@pytest.mark.parametrize("changes", [{}, {"verify": None}])
+def test_a_callback_under_a_slip_leaves_no_identifier_behind(site, shop, changes):
+    run = slipped(site, shop, **CALLED_BACK, **BY_ANOTHER_NAME, **changes)
+    name(run, "ch_2")
+    deliver(site, shop.callback("ch_2"))
+    site.work()
+    name(run, "ch_1")
+    run.do("compensate")
+    site.work()
+    assert "ch_2" not in str(run.step("charge"))
+    assert shop.effects("refunds") == []
+
+
+def test_a_strangers_callback_is_hidden_from_viewers_and_then_forgotten(site, shop, support):
+    run = slipped(site, shop, **CALLED_BACK, verify=None, sensitive=["note"])
+    name(run, "ch_2")
+    shop.reverse("ch_2")
+    deliver(site, shop.callback("ch_2"))
+    assert "Is it this step's, for $84.00?" in support.get(f"{run.path}/steps/charge/resolve")
+    assert read_by_a_viewer(site) == {}
+    run.do("resolve", "charge", **NOT_THERE)
+    assert "stranger" not in str(run.step("charge"))
+
+
+def test_an_undo_made_from_the_records_body_relies_on_the_slip_too(site, shop):
+    run = slipped(site, shop, undo={"args": {"charge_id": "${result.id}"}})
+    run.do("resolve", "charge", **NOT_THERE, identifiers={"charge_id": "ch_2"})
+    site.wait("1m")
+    name(run, "ch_2")
+    run.do("compensate")
+    site.work()
+    assert (run.steps["undo:charge"], shop.effects("refunds")) == ("needs_approval", [])
+
+
+def test_a_found_identifier_that_is_sent_back_with_a_correction_is_typed(site, shop):
+    run = slipped(site, shop, **BY_ANOTHER_NAME)
+    name(run, "ch_2")
+    site.work()
+    half_corrected = run.step("charge")["identifiers"] | {"charge_id": "ch_1"}
+    run.do("resolve", "charge", **THERE, identifiers=half_corrected)
+    run.do("compensate")
+    site.work()
+    assert shop.effects("refunds") == []
+
+
+def test_a_record_that_names_the_request_bears_out_only_what_it_holds(site, shop):
+    untold = {"identifiers": {"payment": "result.payment"}, "request": {}}
+    run = slipped(site, shop, **BY_ANOTHER_NAME | untold)
+    run.do("resolve", "charge", **THERE, identifiers={"charge_id": "ch_1", "payment": "ch_2"})
+    run.do("compensate")
+    site.work()
+    assert shop.effects("refunds") == []
+
+
+def test_a_changed_record_is_shown_as_it_is_now_and_with_doubt(site, shop, run):
+    name(run, "ch_2")
+    site.work()
+    shop.reverse("ch_2")
+    run.do("check", "charge")
+    site.work()
+    step = run.step("charge")
+    assert step["typed"]["record"]["saw"]["status"] == "declined"
+    assert "may be about somebody else's record" in step["message"]

@@ -53,10 +53,10 @@ def record_observation(run: Run, world: World, probe: Probe, reading: Reading) -
     else:
         if _is_about_another_request(run, step, reading):
             reading = Reading(Verdict.NOT_FOUND)
-        _note_observation(run, step, reading)
-        typed.note_reading(step, reading)
-        if reading.verdict in FOUND:
-            weigh(run, world, step, reading)
+        with typed.weighing(step, reading):
+            _note_observation(run, step, reading)
+            if reading.verdict in FOUND:
+                weigh(run, world, step, reading)
         _draw_conclusions(run, world, step, probe, reading)
         step.observed_at = probe.started_at
     # A callback or a person may have asked for a fresh look while this one was under way.
@@ -70,10 +70,12 @@ def receive_callback(run: Run, world: World, step: Step, reading: Reading) -> No
     run.record("step.callback_received", step, verdict=reading.verdict)
     if reading.verdict not in FOUND or world.action_of(step).terms.has_verify:
         # Callbacks come in any order, so where the provider can be asked, it is.
-        step.identifiers = {**reading.identifiers, **step.identifiers}
+        if not typed.identifiers_of(step):  # Or it may be about somebody else's record.
+            step.identifiers = {**reading.identifiers, **step.identifiers}
         watch(step, world)
     elif not _is_about_another_request(run, step, reading):
-        weigh(run, world, step, reading)
+        with typed.weighing(step, reading):
+            weigh(run, world, step, reading)
 
 
 def weigh_late_reply(run: Run, world: World, step: Step, reading: Reading) -> None:
@@ -134,7 +136,7 @@ def _weigh_against_outcome(run: Run, world: World, step: Step, reading: Reading)
         step.vouched = False
     elif differs and verdict != step.dismissed:
         absorb(step, reading, keep_result=step.by_agent)
-        why = f"It was thought that this step {in_words(step.status)}. {OBSERVATIONS[verdict]}"
+        why = f"It was thought that this step {in_words(step.status)}. {_told(step, verdict)}"
         contradict(run, world, step, verdict, why)
 
 
@@ -144,9 +146,14 @@ def _note_second_effect(run: Run, world: World, step: Step, reading: Reading) ->
     contradict(run, world, step, reading.verdict, why)
 
 
+def _told(step: Step, verdict: Verdict) -> str:
+    doubted = verdict in FOUND and typed.identifiers_of(step)
+    return f"{OBSERVATIONS[verdict]} {typed.MAY_BE_ANOTHERS}" if doubted else OBSERVATIONS[verdict]
+
+
 def _note_observation(run: Run, step: Step, reading: Reading) -> None:
     unreadable = f"The provider could not be asked. {reading.detail}".strip()
-    observation = OBSERVATIONS.get(reading.verdict, unreadable)
+    observation = _told(step, reading.verdict) if reading.verdict in OBSERVATIONS else unreadable
     if observation != step.observation:
         run.record("step.observed", step, verdict=reading.verdict, detail=observation)
     step.observation = observation

@@ -1,5 +1,7 @@
 """Identifiers that a person typed. One wrong digit names somebody else's charge."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 
 from approvals.saga.calls.settling import watch
@@ -11,6 +13,7 @@ from approvals.saga.vocabulary import HoldKind, ProbeKind, Purpose
 from approvals.saga.world import World
 
 RECORD = "The provider's record"
+MAY_BE_ANOTHERS = "A person typed the identifier, so that may be about somebody else's record."
 
 
 def identifiers_of(step: Step) -> JsonObject:
@@ -36,6 +39,8 @@ def take(run: Run, world: World, step: Step, given: JsonObject) -> None:
     if corrected and step.typed:
         corrected |= earlier.keys() & set(step.typed.found)
         earlier = {name: one for name, one in earlier.items() if name not in corrected}
+        new |= {name: value for name, value in given.items() if name in corrected}
+    forget_record(step)
     step.identifiers = {
         name: one for name, one in step.identifiers.items() if name not in corrected
     }
@@ -51,31 +56,61 @@ def ask_provider(world: World, step: Step) -> None:
         watch(step, world)
 
 
-def note_reading(step: Step, reading: Reading) -> None:
-    given = identifiers_of(step)
-    if not (step.typed and given) or has_record(step):
+def forget_record(step: Step) -> None:
+    """What was found under a slip is somebody else's."""
+    if step.typed and step.typed.record:
+        step.business_status = step.observation = step.dismissed = ""
+        if _shows_record(step):
+            step.result = step.done = step.not_done = None
+
+
+@contextmanager
+def weighing(step: Step, reading: Reading) -> Iterator[None]:
+    """Whatever the step learns meanwhile is no surer than the typed identifiers that led to it."""
+    _note_record(step, reading)
+    before, told = step.identifiers, (step.result, step.done, step.not_done)
+    yield
+    if not (step.typed and (given := identifiers_of(step))):
         return
-    if reading.verdict not in (*FINAL, Verdict.ACCEPTED):
-        unread = reading.verdict == Verdict.UNREADABLE
-        why = "The provider could not be asked." if unread else "The provider has no such record."
-        step.typed = replace(
-            step.typed, record=Finding(RECORD, None if unread else False, None, why)
-        )
-    elif any(str(reading.identifiers.get(name, one)) != str(one) for name, one in given.items()):
-        why = f"The provider has this request as {canonical(reading.identifiers)}."
-        step.typed = replace(step.typed, record=Finding(RECORD, False, None, why))
-    elif any(leaf == step.idempotency_key for _, leaf in leaves(reading.result)):
-        step.typed = None  # The record names this very request.
+    more = {name: one for name, one in step.identifiers.items() if before.get(name) != one}
+    found = tuple(dict.fromkeys((*step.typed.found, *more)))
+    step.typed = replace(step.typed, identifiers={**given, **more}, found=found)
+    if not _shows_record(step):
+        step.result, step.done, step.not_done = told
+
+
+def _note_record(step: Step, reading: Reading) -> None:
+    given = identifiers_of(step)
+    if not (step.typed and given):
+        return
+    values = [leaf for _, leaf in leaves([reading.result, reading.identifiers])]
+    if why := _why_no_record(given, reading):
+        if not has_record(step):
+            passed = None if reading.verdict == Verdict.UNREADABLE else False
+            step.typed = replace(step.typed, record=Finding(RECORD, passed, None, why))
+    elif step.idempotency_key in values and {*map(str, given.values())} <= {*map(str, values)}:
+        step.typed = None  # The record names this very request, and bears out all that was typed.
     else:
         saw = reading.identifiers if reading.result is None else reading.result
-        # The record's other identifiers are no surer than the one that led to it.
-        more = {k: one for k, one in reading.identifiers.items() if k not in step.identifiers}
-        step.typed = replace(
-            step.typed,
-            identifiers={**given, **more},
-            found=(*step.typed.found, *more),
-            record=Finding(RECORD, True, saw),
-        )
+        if _shows_record(step):
+            step.result = saw
+        step.typed = replace(step.typed, record=Finding(RECORD, True, saw))
+
+
+def _why_no_record(given: JsonObject, reading: Reading) -> str:
+    if reading.verdict == Verdict.UNREADABLE:
+        return "The provider could not be asked."
+    if reading.verdict not in (*FINAL, Verdict.ACCEPTED):
+        return "The provider has no such record."
+    if any(str(reading.identifiers.get(name, one)) != str(one) for name, one in given.items()):
+        return f"The provider has this request as {canonical(reading.identifiers)}."
+    return ""
+
+
+def _shows_record(step: Step) -> bool:
+    """Whether the step's result is the record that was found under its typed identifiers."""
+    record = step.typed and step.typed.record
+    return bool(record and record.passed and step.result == record.saw)
 
 
 def note_seen(step: Step) -> bool:
@@ -135,8 +170,11 @@ def _relied_on(run: Run, world: World, remedy: Step) -> Step | None:
     action, scope = world.action_of(target), scope_of(run, target)
     make_call = action.undo_call if remedy.purpose == Purpose.UNDO else action.complete_call
     others = {name: value for name, value in target.identifiers.items() if name not in given}
+    without = {**scope, "identifiers": others}
+    if _shows_record(target):
+        without |= dict.fromkeys(("result", "done", "not_done"))
     try:
-        return None if make_call({**scope, "identifiers": others}) == make_call(scope) else target
+        return None if make_call(without) == make_call(scope) else target
     except Invalid:
         return target
 

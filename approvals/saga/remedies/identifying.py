@@ -11,7 +11,7 @@ from approvals.saga.intake.references import has_references
 from approvals.saga.readings import Reading, Verdict
 from approvals.saga.remedies import allowed, counterparts
 from approvals.saga.remedies.allowed import Remedy
-from approvals.saga.state import Run, Step, Typed
+from approvals.saga.state import Run, Step
 from approvals.saga.values import Json, JsonObject
 from approvals.saga.vocabulary import UNSENT, Purpose, StepStatus
 from approvals.saga.world import World
@@ -32,8 +32,7 @@ def identify(
     run.record(
         "step.resolved", step, by=person, outcome=verdict, identifiers=identifiers, note=note
     )
-    known = Reading(verdict, identifiers=identifiers, done=step.done, not_done=step.not_done)
-    absorb_typed(run, world, step, known)
+    absorb_typed(run, world, step, verdict, identifiers)
     typed.ask_provider(world, step)
 
 
@@ -55,29 +54,20 @@ def is_news(step: Step, identifiers: JsonObject) -> bool:
     return bool(changed) and changed.isdisjoint(providers)
 
 
-def absorb_typed(run: Run, world: World, step: Step, known: Reading) -> None:
-    before, earlier = step.identifiers, step.typed
-    typed.take(run, world, step, known.identifiers)
-    absorb(step, known)
+def absorb_typed(run: Run, world: World, step: Step, verdict: Verdict, given: JsonObject) -> None:
+    before = step.identifiers
+    typed.take(run, world, step, given)
+    absorb(step, Reading(verdict, identifiers=given, done=step.done, not_done=step.not_done))
     if any(step.identifiers.get(name) != value for name, value in before.items()):
-        _forget_record(step, earlier)
         _make_anew_what_relied_on(run, world, step)
 
 
 def forget_typed(step: Step) -> None:
     """So that nothing more is concluded from them. The log still has what was typed."""
     if given := typed.identifiers_of(step):
-        _forget_record(step, step.typed)
+        typed.forget_record(step)
         kept = {name: value for name, value in step.identifiers.items() if name not in given}
         step.identifiers, step.typed = kept, None
-
-
-def _forget_record(step: Step, given: Typed | None) -> None:
-    """What was found under a slip is somebody else's."""
-    if given and given.record:
-        step.business_status = step.observation = step.dismissed = ""
-        if step.result == given.record.saw:
-            step.result = None
 
 
 def _make_anew_what_relied_on(run: Run, world: World, step: Step) -> None:

@@ -8,7 +8,7 @@ from approvals.saga.calls import typed
 from approvals.saga.calls.settling import apply_remedy, conclude, settle, watch
 from approvals.saga.errors import Conflict, Invalid
 from approvals.saga.flow import escalations
-from approvals.saga.readings import Reading, Verdict
+from approvals.saga.readings import Verdict
 from approvals.saga.remedies import allowed, identifying, retries
 from approvals.saga.remedies.allowed import Remedy
 from approvals.saga.state import Run, Step
@@ -62,10 +62,9 @@ def resolve(
     run.record(
         "step.resolved", step, by=person, outcome=verdict, identifiers=identifiers, note=note
     )
-    known = Reading(verdict, identifiers=identifiers, done=step.done, not_done=step.not_done)
     # The record that contradicted it may be somebody else's.
     relied_on = typed.identifiers_of(step) if step.contradiction else {}
-    identifying.absorb_typed(run, world, step, known)
+    identifying.absorb_typed(run, world, step, verdict, identifiers)
     if relied_on and step.contradiction == verdict == Verdict.FAILED:
         identifying.forget_typed(step)
     if any(step.identifiers.get(name) != value for name, value in relied_on.items()):

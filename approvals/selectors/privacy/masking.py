@@ -92,7 +92,7 @@ class Mask:
             # It may be anybody's record, with values that this run does not know to mask.
             masked["typed"] = replace(typed, record=replace(typed.record, saw=HIDDEN))
             if masked.get("result") == typed.record.saw:
-                masked["result"] = HIDDEN
+                masked |= dict.fromkeys(masked.keys() & {"result", "done", "not_done"}, HIDDEN)
         if self._names and "memo" in masked:
             masked["memo"] = ""  # It may name what is inside a sensitive argument.
         return {name: value for name, value in masked.items() if value != fields[name]}
