@@ -209,6 +209,28 @@ def test_a_changed_record_is_shown_as_it_is_now_and_with_doubt(site, shop, run):
     shop.reverse("ch_2")
     run.do("check", "charge")
     site.work()
-    step = run.step("charge")
-    assert step["typed"]["record"]["saw"]["status"] == "declined"
-    assert "may be about somebody else's record" in step["message"]
+    seen = run.step("charge")
+    assert seen["typed"]["record"]["saw"]["status"] == "declined"
+    assert "may be about somebody else's record" in seen["message"]
+
+
+def test_a_slip_that_was_refunded_is_not_passed_off_as_the_right_charge(site, shop, run):
+    name(run, "ch_2")
+    run.do("compensate")
+    site.work()
+    site.approve(run, "undo:charge")
+    shop.reverse("ch_2")
+    run.do("check", "charge")
+    site.work()
+    assert name(run, "ch_1", expect=409)["code"] == "already_sent"
+    run.do("resolve", "charge", **THERE)
+
+
+def test_an_undo_does_not_outlive_the_slip_that_it_was_made_from(site, shop, run):
+    name(run, "ch_2")
+    run.do("undo", "charge")
+    shop.reverse("ch_2")
+    site.work()
+    run.do("resolve", "charge", **NOT_THERE)
+    site.wait("1m")
+    assert (run.steps["undo:charge"], shop.requests("POST /refunds")) == ("failed", [])

@@ -55,30 +55,38 @@ def is_news(step: Step, identifiers: JsonObject) -> bool:
 
 
 def absorb_typed(run: Run, world: World, step: Step, verdict: Verdict, given: JsonObject) -> None:
-    before = step.identifiers
+    before, slips = step.identifiers, typed.identifiers_of(step)
     typed.take(run, world, step, given)
     absorb(step, Reading(verdict, identifiers=given, done=step.done, not_done=step.not_done))
-    if any(step.identifiers.get(name) != value for name, value in before.items()):
-        _make_anew_what_relied_on(run, world, step)
+    changed = {name for name, value in before.items() if step.identifiers.get(name) != value}
+    if not changed:
+        return
+    sent = next((one for one in _remedies_of(run, step) if one.may_have_effect), None)
+    # An unknown step may take the provider's other identifier, as when it happened twice.
+    if sent and (step.status != StepStatus.UNKNOWN or changed & slips.keys()):
+        why = f"Step {sent.key} has gone out with the earlier identifier, so that stays."
+        raise Conflict(why, code="already_sent")
+    _make_anew_what_relied_on(run, world, step)
 
 
-def forget_typed(step: Step) -> None:
-    """So that nothing more is concluded from them. The log still has what was typed."""
+def forget_typed(run: Run, world: World, step: Step) -> None:
+    """So that nothing more is concluded from them, or sent with them. The log still has them."""
     if given := typed.identifiers_of(step):
         typed.forget_record(step)
         kept = {name: value for name, value in step.identifiers.items() if name not in given}
         step.identifiers, step.typed = kept, None
+        _make_anew_what_relied_on(run, world, step)
+
+
+def _remedies_of(run: Run, step: Step) -> list[Step]:
+    remedies = (run.remedy_of(step, one) for one in (Purpose.UNDO, Purpose.COMPLETE))
+    return [remedy for remedy in remedies if remedy]
 
 
 def _make_anew_what_relied_on(run: Run, world: World, step: Step) -> None:
-    for remedy in filter(
-        None, (run.remedy_of(step, one) for one in (Purpose.UNDO, Purpose.COMPLETE))
-    ):
+    for remedy in _remedies_of(run, step):
         if remedy.may_have_effect:
-            if step.status == StepStatus.UNKNOWN:
-                continue  # It must be possible to resolve it.
-            why = f"Step {remedy.key} has gone out with the earlier identifier, so that stays."
-            raise Conflict(why, code="already_sent")
+            continue
         if remedy.status not in UNSENT:
             remedy.intent = ""  # A retry makes it anew.
             continue

@@ -66,7 +66,7 @@ def resolve(
     relied_on = typed.identifiers_of(step) if step.contradiction else {}
     identifying.absorb_typed(run, world, step, verdict, identifiers)
     if relied_on and step.contradiction == verdict == Verdict.FAILED:
-        identifying.forget_typed(step)
+        identifying.forget_typed(run, world, step)
     if any(step.identifiers.get(name) != value for name, value in relied_on.items()):
         _reconsider_ending(run, step, verdict)
         step.contradiction = ""  # It is neither agreed with nor overruled.

@@ -34,7 +34,7 @@ def revive(run: Run, world: World, step: Step, by: Actor, note: str) -> None:
     new_key = step.provider_refused
     if new_key:
         _take_new_key(run, step)
-    identifying.forget_typed(step)  # Their record would be taken for the retry's.
+    identifying.forget_typed(run, world, step)  # Their record would be taken for the retry's.
     gate.return_to_waiting(step)
     step.tries, step.outcome, step.dismissed, step.observation = 0, "", "", ""
     step.accepted = step.provider_refused = step.provoked = False
