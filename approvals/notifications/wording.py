@@ -30,6 +30,7 @@ _ESCALATIONS: dict[str, tuple[str, Tone]] = {
     EscalationKind.STUCK: ("Set aside", "red"),
     EscalationKind.BUDGET: ("Stopped on budget", "amber"),
 }
+_ABOUT_AN_OUTCOME = (EscalationKind.PARTIAL, EscalationKind.STEP_FAILED, EscalationKind.UNDO_FAILED)
 _SETTLED: dict[str, tuple[str, Tone]] = {
     StepStatus.SUCCEEDED: ("Verified", "green"),
     StepStatus.PARTIAL: ("Only partly done", "amber"),
@@ -218,6 +219,10 @@ def _escalation(data: JsonObject, *, opened: bool) -> Card:
     run, escalation = data["run"], data["escalation"]
     label, tone = _ESCALATIONS.get(escalation["kind"], ("Escalated", "amber"))
     lead = "The run is halted until a person has looked at it."
+    step = data["step"]
+    if step and escalation["kind"] in _ABOUT_AN_OUTCOME and step.get("basis") == Basis.PERSON:
+        label = f"{label}, a person says"
+        lead = f"{meaning_of(step['status'], Basis.PERSON)} {lead}"
     if not opened:
         lead = f"{data['by']} closed it." if data["by"] else "It no longer needs a person."
         label, tone = "Escalation closed", "green"
@@ -230,7 +235,7 @@ def _escalation(data: JsonObject, *, opened: bool) -> Card:
         ),
         ("Options", " / ".join(escalation["options"])),
         ("Answer", escalation["answer"] or ""),
-        ("Step", data["step"]["title"] if data["step"] else ""),
+        ("Step", step["title"] if step else ""),
         *_about_run(data)[1:],
     )
     return Card(label, tone, run["title"], lead, run["url"], "Open the run", facts)
@@ -241,10 +246,13 @@ def _ending(data: JsonObject) -> Card:
     label, tone, lead = _ENDINGS[data["status"]]
     if data["status"] == RunStatus.COMPENSATED and run.get("left_behind"):
         label, lead = ROLLBACKS[run["left_behind"]]
+    if vouched := data.get("vouched", ()):
+        lead = f"{lead} Part of that rests on a person's word, unconfirmed by the provider."
     if remaining := data["remaining_effects"]:
         tone, lead = "amber", f"{lead} It leaves {counted(len(remaining), 'effect')} to look at."
     facts = (
         ("Remaining", ", ".join(remaining)),
+        ("On a person's word", ", ".join(vouched)),
         ("Closed by", data["by"] or ""),
         ("Note", data["note"] or ""),
         *_about_run(data)[1:],

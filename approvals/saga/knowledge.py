@@ -89,6 +89,7 @@ _UNDO: dict[str, str] = {
     UndoOutcome.PARTIAL: "Part of its undo happened too.",
 }
 MAY_BE_DOUBLED = "The first request may have taken effect too, which would be a duplicate."
+_UNDONE_ON_TRUST = "Only a person says that what was undone was this step's effect."
 _RETRY_REFUSED = "The provider refused only the retry. The first request may have taken effect."
 
 
@@ -132,6 +133,8 @@ def caveat_of(step: Known) -> str:
     if step.status == StepStatus.FAILED and step.unconfirmed and step.provider_refused:
         return _RETRY_REFUSED
     about_undo = _UNDO.get(step.undo_outcome, "") if step.status in STANDING else ""
+    if step.status == StepStatus.COMPENSATED and step.vouched:
+        about_undo = _UNDONE_ON_TRUST
     return " ".join(filter(None, [MAY_BE_DOUBLED * may_be_doubled(step), about_undo]))
 
 

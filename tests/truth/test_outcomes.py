@@ -245,3 +245,34 @@ def test_a_declined_request_does_not_give_its_status_line_as_the_reason(
     run = site.agent.start(charge())
     site.work()
     assert run.step("charge")["detail"] == f"The provider declined it: {why}"
+
+
+@pytest.mark.parametrize(
+    ("found", "said"),
+    [
+        (NOT_THERE, "An undo failed, a person says: run-1"),
+        (THERE, "The run was rolled back. Part of that rests on a person's word"),
+    ],
+)
+def test_mail_about_a_run_says_what_rests_on_a_persons_word(site, shop, post, found, said):
+    entries = [mail(event, ["desk@example.com"]) for event in ("escalation.opened", "run.ended")]
+    post.notify(*entries, rules=[ALLOW_ALL], refund_card=UNSEEN)
+    run = site.support.on(site.agent.start(charge()))
+    assert "a person's word" not in mailed(post)
+    shop.faults.drop("POST /refunds")
+    run.do("compensate")
+    post.wait("5m")
+    run.do("resolve", "undo:charge", **found)
+    assert said in " ".join(mailed(post).split())
+
+
+def test_an_undo_by_a_typed_identifier_does_not_prove_whose_effect_it_undid(site, shop, told):
+    told(charge_card=UNSEEN)
+    shop.faults.drop("POST /charges", committed=True)
+    run = site.support.on(site.agent.start(charge()))
+    site.work()
+    shop.books.add("charges", {"order_id": "stranger", "amount": 5, "currency": "USD"})
+    run.do("resolve", "charge", **THERE, identifiers={"charge_id": "ch_2"})
+    run.do("compensate")
+    site.work()
+    assert "Only a person says that what was undone" in run.step("charge")["message"]

@@ -37,6 +37,7 @@ def payload_about(topic: Topic, at: datetime, extra: JsonObject, *, for_people: 
     }
     if for_people and "remaining_effects" in extra:
         data["remaining_effects"] = mask.hide(extra["remaining_effects"])
+        data["vouched"] = [mask.hide(one.title) for one in run.steps.values() if one.vouched]
     if for_people and step and topic.notice.startswith("approval."):
         data["review"] = _review(step, mask)
     return payload_of(topic.notice, at, **data)
