@@ -99,7 +99,8 @@ def _note_record(step: Step, reading: Reading) -> None:
 
 def _why_no_record(given: JsonObject, reading: Reading) -> str:
     if reading.verdict == Verdict.UNREADABLE:
-        return "The provider could not be asked."
+        why = "The provider could not be asked, or its answer did not fit."
+        return f"{why} {reading.detail}".strip()
     if reading.verdict not in (*FINAL, Verdict.ACCEPTED):
         return "The provider has no such record."
     if any(str(reading.identifiers.get(name, one)) != str(one) for name, one in given.items()):

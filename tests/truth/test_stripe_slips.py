@@ -1,0 +1,36 @@
+"""A mistyped identifier at Stripe, where many payments are for the same amount."""
+
+import pytest
+
+from tests.examples.mocking import apply_example
+from tests.stripe.conftest import stripe  # noqa: F401
+from tests.stripe.test_runs import CHARGE, started
+from tests.truth.test_outcomes import THERE
+
+
+@pytest.fixture
+def account(site, stripe, monkeypatch):  # noqa: F811
+    apply_example(site, "stripe", stripe, monkeypatch)
+    return stripe
+
+
+@pytest.fixture
+def run(site, account):
+    """Its payment, pi_1, was made. Stripe answered 500, and does not list it."""
+    account.crash, account.unlisted = "after", True
+    lost = site.support.on(started(site, CHARGE))
+    site.wait("1m")
+    return lost
+
+
+def roll_back_as(site, run, payment):
+    run.do("resolve", "charge", **THERE, identifiers={"payment_intent_id": payment})
+    run.do("compensate")
+    site.work()
+
+
+def test_a_payment_of_another_amount_is_not_blamed_on_an_outage(site, account, run):
+    account.add_payment(amount=500)
+    roll_back_as(site, run, "pi_2")
+    assert "pi_2 is for another amount" in run.step("undo:charge")["detail"]
+    assert account.refunds == {}
