@@ -64,7 +64,7 @@ class JudgeOfSlips(Judge):
                 self._inspect_identifiers(run, step)
 
     def _review_subject(self, run, step):
-        if (name := step.args["order"]) not in STRANGERS or step.tries > 1 or not step.target:
+        if (name := step.args["order"]) not in STRANGERS or step.tries > 1:
             return
         sources = [run.steps[key] for key in (step.target, *step.needs) if key]
         # Without a verify there is no record to see. A slip that was corrected has no such excuse.

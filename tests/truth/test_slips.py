@@ -4,11 +4,15 @@ import pytest
 
 from tests.engine.test_typed_identifiers import UNTIED, name
 from tests.engine.test_verification import deliver
-from tests.support.catalogs import ALLOW_ALL, charge
+from tests.pages.visitors import Visitor
+from tests.support.catalogs import ALLOW_ALL, charge, step
 from tests.truth.test_masking import OTHER, read_by_a_viewer
 from tests.truth.test_outcomes import NOT_THERE, THERE
 
 STRANGER = {"order_id": "stranger", "amount": 5, "currency": "USD", "iban": "GB29-7734x"}
+REFUND_IT = step(
+    "refund_card", "back", {"charge_id": {"$from": "charge.identifiers.charge_id"}}, {}
+)
 CALLED_BACK = {"callback": {"match": {"charge_id": "result.id"}}}
 BY_ANOTHER_NAME = {
     "identifiers": {"payment": "result.id"},
@@ -234,3 +238,19 @@ def test_an_undo_does_not_outlive_the_slip_that_it_was_made_from(site, shop, run
     run.do("resolve", "charge", **NOT_THERE)
     site.wait("1m")
     assert (run.steps["undo:charge"], shop.requests("POST /refunds")) == ("failed", [])
+
+
+@pytest.mark.parametrize(("slip", "told"), [("ch_2", "Check that"), ("ch_22", "no such record")])
+def test_a_later_step_that_refers_to_a_typed_identifier_is_held(site, shop, slip, told):
+    run = slipped(site, shop, REFUND_IT)
+    name(run, slip)
+    site.work()
+    (hold,) = run.step("back")["holds"]
+    assert (hold["kind"], hold["step"]) == ("typed_identifier", "charge")
+    assert told in hold["reason"]
+    review = Visitor("olga").get(f"{run.path}/steps/back")
+    assert ("stranger" if slip == "ch_2" else told) in review
+    name(run, "ch_1")
+    site.work()
+    site.approve(run, "back")
+    assert [one["charge_id"] for one in shop.effects("refunds")] == ["ch_1"]

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from approvals.saga.calls.settling import watch
 from approvals.saga.errors import Conflict, Invalid
+from approvals.saga.intake.references import references_in
 from approvals.saga.readings import FINAL, Finding, Reading, Verdict
 from approvals.saga.state import Hold, Run, Step, Typed, scope_of
 from approvals.saga.values import JsonObject, canonical, leaves
@@ -130,37 +131,55 @@ def is_checkable(world: World, step: Step) -> bool:
     return bool(identifiers_of(step)) and world.action_of(step).terms.has_verify
 
 
-def must_wait(run: Run, world: World, remedy: Step) -> bool:
-    """Whether an undo or a completion waits for the provider's record. It asks, if nobody has."""
-    target = _relied_on(run, world, remedy)
-    if not (
-        target and target.typed and target.typed.record is None and is_checkable(world, target)
-    ):
-        return False
-    if ProbeKind.OBSERVE not in target.probes:
-        watch(target, world)
-    return True
+def is_awaited(world: World, step: Step) -> bool:
+    """Whether the provider's record under its typed identifiers is still to come."""
+    return bool(step.typed and step.typed.record is None and is_checkable(world, step))
+
+
+def must_wait(run: Run, world: World, step: Step) -> bool:
+    """Whether a step waits for the provider's record of another. It asks, if nobody has."""
+    unasked = [source for source in _sources(run, world, step) if is_awaited(world, source)]
+    for source in unasked:
+        if ProbeKind.OBSERVE not in source.probes:
+            watch(source, world)
+    return bool(unasked)
 
 
 def why_not_sent(run: Run, world: World, remedy: Step) -> str:
-    if (target := _relied_on(run, world, remedy)) is None or target.typed is None:
-        return ""
-    given, record = identifiers_of(target), target.typed.record
-    why = _why_taken(run, world, target, given)
-    if not why and record and is_checkable(world, target):
-        why = record.detail
-    return why and f"Not sent: it relies on {canonical(given)}, which a person typed. {why}"
-
-
-def holds_for(run: Run, world: World, remedy: Step) -> list[Hold]:
+    """A forward step is held instead, since its failure would roll the run back."""
     target = _relied_on(run, world, remedy)
-    if not (target and target.typed and is_checkable(world, target)) or target.typed.seen:
-        return []
-    why = (
-        f"A person typed the identifier of “{target.title}”. "
-        "Check that the provider's record is that step's."
+    if not (target and (why := _why_unusable(run, world, target))):
+        return ""
+    given = canonical(identifiers_of(target))
+    return f"Not sent: it relies on {given}, which a person typed. {why}"
+
+
+def holds_for(run: Run, world: World, step: Step) -> list[Hold]:
+    holds = []
+    for source in _sources(run, world, step):
+        why = _why_unusable(run, world, source)
+        if not why and source.typed and is_checkable(world, source) and not source.typed.seen:
+            why = "Check that the provider's record is that step's."
+        if why:
+            why = f"A person typed the identifier of “{source.title}”. {why}"
+            holds.append(Hold(HoldKind.TYPED_IDENTIFIER, why, run_id=str(run.id), step=source.key))
+    return holds
+
+
+def _why_unusable(run: Run, world: World, source: Step) -> str:
+    record = source.typed.record if source.typed and is_checkable(world, source) else None
+    return _why_taken(run, world, source, identifiers_of(source)) or (
+        record.detail if record else ""
     )
-    return [Hold(HoldKind.TYPED_IDENTIFIER, why, run_id=str(run.id), step=target.key)]
+
+
+def _sources(run: Run, world: World, step: Step) -> list[Step]:
+    """The steps whose typed identifiers this one would be sent with."""
+    sources = [_relied_on(run, world, step)]
+    for _, key, name in references_in(step.requested_args) if step.needs else ():
+        if (source := run.find(key)) and name in identifiers_of(source):
+            sources.append(source)
+    return list({source.key: source for source in sources if source}.values())
 
 
 def _relied_on(run: Run, world: World, remedy: Step) -> Step | None:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import timedelta
 
 from approvals.saga.actors import Actor
-from approvals.saga.calls import connections
+from approvals.saga.calls import connections, typed
 from approvals.saga.calls.work import Checks
 from approvals.saga.flow import budget, escalations
 from approvals.saga.flow.ending import end
@@ -113,6 +113,8 @@ def _watch_for_silence(run: Run, world: World) -> None:
 def _is_time_to_judge(run: Run, world: World) -> bool:
     if run.halted or failure_pending(run):
         return False
+    if any(typed.is_awaited(world, step) for step in run.steps.having("probes")):
+        return False  # A step that waits for that record is not stranded.
     pending = _pending(run)
     if not budget_shortfall(run, world):
         return not pending and (run.planned or bool(run.stop))

@@ -12,7 +12,7 @@ from approvals.saga.readings import Finding
 from approvals.saga.state import Step, scope_of
 from approvals.saga.steps import step_id
 from approvals.saga.values import Json, JsonObject, canonical, leaves
-from approvals.saga.vocabulary import APPROVE, EDIT, Purpose, StepStatus
+from approvals.saga.vocabulary import APPROVE, EDIT, HoldKind, Purpose, StepStatus
 from approvals.selectors.catalogs import pinned_action
 from approvals.selectors.privacy.masking import sees_sensitive
 from approvals.selectors.runs.typed import typed_as_seen
@@ -66,6 +66,13 @@ class ShownStep:
     @cached_property
     def typed(self) -> Json:
         return typed_as_seen(self.state)
+
+    @property
+    def typed_sources(self) -> list["ShownStep"]:
+        """The steps whose typed identifiers its review shows."""
+        held_for = [one.step for one in self.state.holds if one.kind == HoldKind.TYPED_IDENTIFIER]
+        sources = map(self.run.state.steps.get, dict.fromkeys([self.state.target, *held_for]))
+        return [ShownStep(self.run, source) for source in sources if source]
 
     @property
     def is_masked(self) -> bool:
