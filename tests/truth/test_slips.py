@@ -5,9 +5,9 @@ import pytest
 from tests.engine.test_typed_identifiers import UNTIED, name
 from tests.engine.test_verification import deliver
 from tests.pages.visitors import Visitor
-from tests.support.catalogs import ALLOW_ALL, charge, step
+from tests.support.catalogs import ALLOW_ALL, charge, step, ticket
 from tests.truth.test_masking import OTHER, read_by_a_viewer
-from tests.truth.test_outcomes import NOT_THERE, THERE
+from tests.truth.test_outcomes import NOT_THERE, THERE, UNSEEN
 
 STRANGER = {"order_id": "stranger", "amount": 5, "currency": "USD", "iban": "GB29-7734x"}
 REFUND_IT = step(
@@ -254,3 +254,16 @@ def test_a_later_step_that_refers_to_a_typed_identifier_is_held(site, shop, slip
     site.work()
     site.approve(run, "back")
     assert [one["charge_id"] for one in shop.effects("refunds")] == ["ch_1"]
+
+
+def test_a_completion_does_not_hand_on_what_was_typed(site, shop):
+    site.apply(rules=[ALLOW_ALL], notify_customer=UNSEEN)
+    shop.faults.fail_notification()
+    shop.faults.drop("POST /tickets/{id}/notify")
+    run = site.support.on(site.agent.start(ticket()))
+    site.work()
+    run.do("complete", "ticket")
+    site.wait("2m")
+    run.do("resolve", "complete:ticket", **THERE, identifiers={"notification_id": "slip"})
+    assert run.steps["ticket"] == "succeeded"
+    assert "notification_id" not in run.step("ticket")["identifiers"]

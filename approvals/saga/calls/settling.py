@@ -119,7 +119,10 @@ def apply_remedy(run: Run, world: World, remedy: Step) -> None:
         settle(run, world, target, StepStatus.COMPENSATED, f"Undone by step {remedy.key}.")
     elif remedy.purpose == Purpose.COMPLETE and target.status == StepStatus.PARTIAL:
         target.vouched = target.vouched or remedy.vouched
-        target.identifiers = {**remedy.identifiers, **target.identifiers}
+        # What a person typed would pass as the provider's word there.
+        doubted = remedy.typed.identifiers if remedy.typed else {}
+        sure = {name: one for name, one in remedy.identifiers.items() if doubted.get(name) != one}
+        target.identifiers = {**sure, **target.identifiers}
         settle(run, world, target, StepStatus.SUCCEEDED, f"Completed by step {remedy.key}.")
 
 
