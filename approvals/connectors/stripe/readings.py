@@ -61,6 +61,8 @@ def read_object(
     spec: StripeAction, scope: JsonObject, record: JsonObject, *, is_ours: bool = False
 ) -> Reading:
     """A PaymentIntent or a refund. `is_ours` says that it came in answer to the request."""
+    if not is_ours and (why_not := _why_anothers(spec, scope["args"], record)):
+        return Reading(Verdict.NOT_FOUND, f"{record['id']} {why_not}")
     result = _summary(record)
     if spec.operation == "refund":
         verdict, note = _REFUND_VERDICTS.get(record["status"], Verdict.ACCEPTED), ""
@@ -83,6 +85,16 @@ def read_object(
         business_status=record["status"],
         result=result,
     )
+
+
+def _why_anothers(spec: StripeAction, args: JsonObject, record: JsonObject) -> str:
+    """A mistyped identifier can name a record that its summary does not tell from ours."""
+    if spec.creates_payment and record.get("customer") not in (None, args["customer_id"]):
+        return "is another customer's"
+    payment = _identifiers(spec, record).get("payment_intent_id")
+    if spec.operation == "refund" and payment not in (None, args["payment_intent_id"]):
+        return "refunds another payment"
+    return ""
 
 
 def _payment(payment: JsonObject, *, holds: bool) -> tuple[Verdict, str]:
