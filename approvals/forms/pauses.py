@@ -9,7 +9,10 @@ EVERYTHING = "everything"
 
 
 class PauseForm(Form):
-    subject = forms.ChoiceField(label="What to pause")
+    subject = forms.ChoiceField(
+        label="What to pause",
+        error_messages={"invalid_choice": "%(value)s is no longer in use. Choose again."},
+    )
     note = note_field("Why (optional)", rows=2, help_text="Everyone sees this in the banner.")
 
     def __init__(self, *args: Any, **options: Any) -> None:

@@ -9,7 +9,11 @@ from approvals.forms.base import Form, choices, note_field
 class AssignForm(Form):
     def __init__(self, typed: QueryDict | None, people: list[str], me: str) -> None:
         super().__init__(typed, initial={"owner": me})
-        self.fields["owner"] = forms.ChoiceField(required=False, choices=choices("Nobody", people))
+        self.fields["owner"] = forms.ChoiceField(
+            required=False,
+            choices=choices("Nobody", people),
+            error_messages={"invalid_choice": "%(value)s can no longer work on this list."},
+        )
 
 
 class ClearForm(Form):

@@ -94,7 +94,7 @@ def test_an_owner_is_on_the_record_and_filters_the_list(site, shop, support, vie
     assert "Pay the supplier" not in support.get("/work", owner="nobody")
     assert "Owner: sam" not in support.post("/work/assign", owner="", **chosen)
     history = support.get(f"{day.unknown.path}/history").text
-    assert history.count("sam made sam its owner") == history.count("without an owner") == 1
+    assert history.count("sam took it") == history.count("without an owner") == 1
 
 
 def test_clearing_needs_a_note_and_reports_on_each_item(site, shop, support):

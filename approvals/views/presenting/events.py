@@ -96,7 +96,7 @@ SENTENCES = {
     "guard.paused": "{by} paused {subject}",
     "guard.reason_added": "{by} gave another reason for the pause on {subject}",
     "guard.lifted": "{by} lifted the pause on {subject}",
-    "guard.connection_held": "Credentials were refused on {subject}",
+    "guard.connection_held": "{by} paused {subject}",
     "guard.unusual_volume": "Automatic approval was suspended for {subject}",
     "database.restored": "The database was restored from a backup",
     "escalation.opened": "Escalated: {kind}",
@@ -148,6 +148,10 @@ def _sentence(event: models.Event, said: JsonObject) -> str:
         return PURPOSES[event.step.purpose]
     if event.kind == Notice.RUN_ENDED and event.actor_kind == "person":
         return "{by} marked the run done"
+    if event.kind == "step.assigned" and said["owner"] == said["by"]:
+        return "{by} took it"
+    if event.kind == Notice.ESCALATION_CLOSED and said["answer"]:
+        return "{by} answered"
     if event.kind in SENTENCES:
         return SENTENCES[event.kind]
     # Whatever else is done to a person, an agent or a key still names them.
