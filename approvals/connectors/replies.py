@@ -91,11 +91,15 @@ def callback_identifiers(spec: ActionSpec, body: Json) -> JsonObject:
 
 def pick(select: Expression | None, scope: JsonObject, reply: Reply, body: Json) -> Json:
     """None when `select` picks nothing. Raises `ExpressionError` when it cannot be evaluated."""
+    if select is None:
+        return body
+    seen = reply_scope(scope, reply, body=body)
     try:
-        return select.evaluate(reply_scope(scope, reply, body=body)) if select else body
+        return select.evaluate(seen)
     except MissingValue as error:
-        # A record that lacks a field may be the very one that is looked for.
-        if error.is_result and error.reference[:1] in ((), ("body",)):
+        # A record that lacks a field or an item may be the very one that is looked for.
+        is_absent = error.is_result and error.reference[:1] in ((), ("body",))
+        if is_absent and (error.reference or not select.lacks_an_item_to_choose_by(seen)):
             return None
         raise
 

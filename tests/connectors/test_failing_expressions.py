@@ -7,6 +7,7 @@ from tests.connectors.catalogs import KEY, LOOKUP, charge, http, scope, send
 
 OURS = {"id": "ch_1", "ref": KEY, "status": "settled"}
 BY_KEY = "body.data.filter(r, r.ref == idempotency_key)[0]"
+BY_TAG = "body.data[0].tags[0] == idempotency_key ? body.data[0] : null"
 IF_IT_HAS_ONE = "body.data.filter(r, has(r.ref) && r.ref == idempotency_key)[0]"
 
 
@@ -25,6 +26,16 @@ IF_IT_HAS_ONE = "body.data.filter(r, has(r.ref) && r.ref == idempotency_key)[0]"
         ("body.ref == idempotency_key ? body : null", {"id": "ch_1"}, "unreadable"),
         ("size(body.data) > 0 ? body.data[0] : null", {"total": 0}, "not_found"),
         ("body.charge", {"total": 0}, "not_found"),
+        (BY_TAG, {"data": [{"tags": []}]}, "unreadable"),
+        (BY_TAG, {"data": [{"tags": ["another"]}]}, "not_found"),
+        (BY_TAG, {"data": [OURS | {"tags": [KEY]}]}, "succeeded"),
+        (BY_TAG, {"data": []}, "not_found"),
+        ("body.data.filter(r, r.x[0] ? true : false)[0]", {"data": [{"x": [False]}]}, "not_found"),
+        (f"size(body.data) > 0 ? ({BY_TAG}) : null", {"data": [{"tags": []}]}, "unreadable"),
+        (f"'a' in [{BY_KEY}.tags[0]] ? {BY_KEY} : null", {"data": []}, "not_found"),
+        (f"'a' in [{BY_KEY}.x[0]] ? {BY_KEY} : null", {"data": [OURS | {"x": []}]}, "unreadable"),
+        ("body.ref.split(':')[1] == idempotency_key ? body : null", {"ref": "a"}, "unreadable"),
+        ("body.pages[0] == 1 ? body.data[0] : null", {"pages": [1], "data": []}, "not_found"),
     ],
 )
 def test_a_select_that_fails_on_a_record_cannot_tell(provider, select, body, verdict):

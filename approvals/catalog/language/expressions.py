@@ -105,6 +105,23 @@ class Expression:
             raise ExpressionError(f"`{self.source}`: the result is not true or false")
         return value
 
+    def lacks_an_item_to_choose_by(self, scope: JsonObject) -> bool:
+        """The evaluator does not say which list was too short, so each is tried by itself."""
+        allowance = Allowance()
+
+        def error_of(source: str) -> ExpressionError | None:
+            try:
+                Expression(source).evaluate(scope, allowance)
+            except ExpressionError as error:
+                return error
+            return None
+
+        return any(
+            isinstance(error_of(item), MissingValue | TooCostly)
+            and not isinstance(error_of(items), MissingValue)
+            for items, item in self.outline.items_to_choose_by()
+        )
+
     def flaws(self) -> Iterator[str]:
         """Why a part of it could never be evaluated. A stored catalog is not asked."""
         if self._program is None:

@@ -101,6 +101,29 @@ class Outline:
             for reference, _, end in self._spans
         )
 
+    def items_to_choose_by(self) -> list[tuple[str, str]]:
+        """Each `list[index]` that only the conditions of `?` read: its list, and the whole."""
+        found = [(item, self._is_in_condition(end)) for item, end in self._find_items()]
+        given = {item for item, in_condition in found if not in_condition}
+        return list(dict.fromkeys(item for item, _ in found if item not in given))
+
+    def _find_items(self) -> Iterator[tuple[tuple[str, str], int]]:
+        def spelt(start: int, end: int) -> str:
+            return " ".join(token.text for token in self._tokens[start:end])
+
+        start = 0  # of the operand, such as `a.b(c)[0]`
+        around: list[tuple[int, int]] = []  # for each open bracket: that start, and its own place
+        for index, token in enumerate(self._tokens):
+            depth = _DEPTH.get(token.text, 0)
+            if depth > 0:
+                around.append((start, index))
+            if depth < 0:
+                start, opened = around.pop()
+                if token.text == "]" and start < opened:
+                    yield (spelt(start, opened), spelt(start, index + 1)), index + 1
+            elif token.text == "in" or (token.kind == "symbol" and token.text != "."):
+                start = index + 1
+
     def _is_in_condition(self, index: int) -> bool:
         depth = 0
         for token in self._tokens[index:]:
