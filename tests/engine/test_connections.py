@@ -269,6 +269,40 @@ def test_one_retry_after_is_waited_out_before_a_precondition_is_escalated(site, 
     assert ({run.status for run in runs}, len(shop.effects("charges"))) == ({"completed"}, 3)
 
 
+@pytest.mark.parametrize("passing", ["wait", "skip"], ids=["with workers", "with none"])
+def test_a_step_that_its_budget_holds_back_is_not_also_blocked(site, shop, passing):
+    configure(site, charge_card=IS_OPEN)
+    shop.faults.answer(PROBE, 429, retry_after=3600)
+    run = site.agent.start(charge(), budget={"time": "10m"})
+    site.work()
+    getattr(site, passing)("2h")
+    site.work()
+    assert (run.status, run.escalations) == ("stopped_on_budget", [("budget", None)])
+    site.manager.on(run).do("resume", budget={"time": "9h"})
+    site.work()
+    assert (run.status, len(run.read()["escalations"])) == ("completed", 1)
+
+
+@pytest.mark.parametrize("asks", ["precondition", "lookup"])
+def test_a_resumed_step_that_still_gets_no_answer_is_blocked(site, shop, asks):
+    is_retry = asks == "lookup"
+    configure(site, charge_card={"idempotency": None} if is_retry else IS_OPEN)
+    shop.faults.drop(CHARGES)
+    shop.faults.answer("GET /charges" if is_retry else PROBE, 503, times=None)
+    run = site.agent.start(charge(), budget={"time": "1m"})
+    site.work()
+    if is_retry:
+        site.skip("2m")
+        site.support.on(run).do("resolve", "charge", outcome="failed", note="Gone.", retry=True)
+    site.wait("10m")
+    assert run.escalations == [("budget", None)]
+    site.manager.on(run).do("resume", budget={"time": "9h"})
+    site.work()
+    site.skip("5m")
+    site.work()
+    assert run.escalations == [("blocked", "charge")]
+
+
 def test_waiting_for_a_lock_does_not_put_off_a_preconditions_deadline(site, shop):
     configure(site, charge_card={**IS_OPEN, "lock": "till"}, ship={"lock": "till"})
     shop.faults.drop(PROBE, times=None)

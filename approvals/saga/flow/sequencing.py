@@ -34,9 +34,9 @@ class StartConditions:
     def __init__(self, run: Run, world: World) -> None:
         self.halted = run.halted
         causes = run.open_escalations
-        only_blocked = all(one.kind == EscalationKind.BLOCKED for one in causes)
+        self._only_blocked = all(one.kind == EscalationKind.BLOCKED for one in causes)
         # They go on trying, since getting through is what closes their escalations.
-        self._blocked = {one.step_key for one in causes} if only_blocked else set()
+        self._blocked = {one.step_key for one in causes}
         self.forward_blocked = (
             run.rolling_back or failure_pending(run) or budget.out_of_time(run, world.now)
         )
@@ -45,10 +45,13 @@ class StartConditions:
         )
 
     def may_enter_gate(self, step: Step) -> bool:
-        if step.origin == Origin.PERSON:
-            return True
         is_halted = self.halted and step.key not in self._blocked
-        return not is_halted and (step.purpose == Purpose.UNDO or not self.forward_blocked)
+        return step.origin == Origin.PERSON or (not is_halted and self.may_keep_trying(step))
+
+    def may_keep_trying(self, step: Step) -> bool:
+        """If it were escalated as `blocked`. Otherwise it is the run that holds it back."""
+        goes_on = step.purpose == Purpose.UNDO or not self.forward_blocked
+        return step.origin == Origin.PERSON or (self._only_blocked and goes_on)
 
     def may_start(self, step: Step) -> bool:
         waits_for_forward = step.purpose == Purpose.UNDO and self.forward_in_flight

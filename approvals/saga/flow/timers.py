@@ -10,12 +10,15 @@ from approvals.saga.flow import budget, escalations
 from approvals.saga.flow.sequencing import StartConditions
 from approvals.saga.state import Hold, Run, Step
 from approvals.saga.values import sentence
-from approvals.saga.vocabulary import ACTIVE, EscalationKind, Notice, StepStatus
+from approvals.saga.vocabulary import ACTIVE, Blocker, EscalationKind, Notice, StepStatus
 from approvals.saga.world import World
 
 
 def fire(run: Run, world: World) -> None:
+    conditions = StartConditions(run, world)
     for step in run.with_status(*ACTIVE):
+        if step.blocker != Blocker.LOOKUP and not conditions.may_keep_trying(step):
+            step.blocked_until = None  # Its next try sets a new one. A lookup goes on meanwhile.
         if step.status == StepStatus.NEEDS_APPROVAL:
             _fire_approval(run, world, step)
         elif step.sending and _passed(world, step.lease_until):
@@ -25,7 +28,7 @@ def fire(run: Run, world: World) -> None:
         elif connections.gets_no_turn_to_ask(world, step):
             what = "It was accepted, and not verified in time" if step.accepted else step.detail
             lose_track(run, world, step, f"{sentence(what)} {connections.SENT_AWAY}")
-        elif _passed(world, step.blocked_until):
+        elif _passed(world, _blocked_at(step, conditions)):
             step.blocked_until = None
             why = f"“{step.title}” cannot be sent. {step.detail}".strip()
             escalations.escalate(run, world, EscalationKind.BLOCKED, why, step)
@@ -51,11 +54,15 @@ def _deadlines(step: Step, conditions: StartConditions) -> Iterator[datetime | N
         yield step.expires_at
         yield from (_hand_over_at(step, hold) for hold in step.holds)
     elif step.status == StepStatus.READY:
-        yield from (step.claim_by, step.blocked_until)
+        yield from (step.claim_by, _blocked_at(step, conditions))
         yield step.send_at if conditions.may_start(step) else None
     else:
         yield step.lease_until if step.sending else step.send_at
         yield None if step.observable else step.verify_until
+
+
+def _blocked_at(step: Step, conditions: StartConditions) -> datetime | None:
+    return step.blocked_until if conditions.may_keep_trying(step) else None
 
 
 def _fire_approval(run: Run, world: World, step: Step) -> None:
