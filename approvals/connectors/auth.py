@@ -125,7 +125,9 @@ class _Token:
             grant = json_of(reply) if reply.ok else None
         token = grant.get("access_token") if isinstance(grant, dict) else None
         if not (grant and token and isinstance(token, str)):
-            raise NotSent(f"No access token: the token URL answered {reply.status_line}")
+            error = NotSent(f"No access token: the token URL answered {reply.status_line}")
+            error.reply = reply
+            raise error
         lifetime_s = _DEFAULT_LIFETIME_S
         with suppress(KeyError, TypeError, ValueError, OverflowError):
             lifetime_s = float(int(grant["expires_in"]))

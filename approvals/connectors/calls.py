@@ -53,7 +53,9 @@ class Call:
             verdict = unsent if isinstance(error, NotSent) else lost
             if isinstance(error, CredentialsRefused) and verdict == Verdict.RETRY:
                 verdict = Verdict.UNAUTHORIZED
-            reading = Reading(verdict, self._cause(error))
+            reply = error.reply if isinstance(error, NoReply) else None
+            wait = retry_after(reply) if reply else None
+            reading = Reading(verdict, self._cause(error), retry_after=wait)
         if reading.verdict == Verdict.UNAUTHORIZED and self._connection.is_outdated:
             detail = f"{sentence(reading.detail)} The catalog has moved this connection since."
             reading = replace(reading, verdict=Verdict.RETRY, detail=detail)

@@ -1,5 +1,6 @@
 import base64
 from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
 
 import pytest
 
@@ -110,6 +111,13 @@ def test_a_401_refreshes_the_token_once(provider, tokens, with_oauth, second, ve
 def test_without_a_token_nothing_is_sent(provider, tokens, with_oauth, status, body, verdict):
     tokens.answers(status, body)
     assert (send(with_oauth()).verdict, provider.requests) == (verdict, [])
+
+
+def test_a_token_urls_retry_after_is_honoured(provider, tokens, with_oauth):
+    tokens.answers(429, headers={"Retry-After": 60})
+    reading = send(with_oauth())
+    assert (reading.verdict, reading.status_code) == (Verdict.RETRY, None)
+    assert reading.retry_after == reading.trouble.wait == timedelta(seconds=60)
 
 
 def test_a_token_url_that_hangs_uses_up_the_deadline_without_doubt(provider, tokens, with_oauth):
