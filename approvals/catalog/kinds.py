@@ -89,7 +89,11 @@ class Kind:
     def destination(self, written: JsonObject) -> Json:
         """Where requests go. While this stays the same, credentials carry over to older steps."""
         incidental = {*self.all_credential_keys, *Connection.model_fields}
-        return {key: value for key, value in written.items() if key not in incidental}
+        fields = self.connection_model.model_fields.items()
+        defaults = {one.alias or name: one.default for name, one in fields if not one.is_required()}
+        return {
+            key: value for key, value in {**defaults, **written}.items() if key not in incidental
+        }
 
     def expand(
         self, name: str, action: dict[str, Json], others: JsonObject

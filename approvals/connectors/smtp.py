@@ -104,7 +104,8 @@ class Smtp(Connector):
     credential_keys = ("user", "password")
 
     def destination(self, written: JsonObject) -> Json:
-        return [written.get(key) for key in ("host", "port")]
+        tls = written.get("tls", SmtpConnection.model_fields["tls"].default)
+        return [written["host"], written.get("port") or _PORTS.get(str(tls), tls)]
 
     def abilities(self, spec: Any) -> Abilities:
         return Abilities(identifiers=("message_id",))

@@ -5,6 +5,8 @@ import socket
 import pytest
 
 from approvals import models
+from approvals.catalog import CatalogConnection
+from approvals.connectors import KINDS
 from approvals.services.pauses import pauses_lift_forgotten
 from tests.support.catalogs import ALLOW_ALL, BLIND, charge, email, ship
 
@@ -160,6 +162,27 @@ def test_an_address_that_is_spelt_otherwise_is_the_same_place(site, shop):
     configure(site, {"base_url": f"{shop.url}/"})
     site.approve(run, "charge")
     assert run.status == "completed"
+
+
+STRIPE, MAIL = ({"type": "stripe"}, "api_key"), ({"type": "smtp", "host": "mx"}, "password")
+
+
+@pytest.mark.parametrize(
+    ("connection", "change", "has_moved"),
+    [
+        (STRIPE, {"base_url": "https://api.stripe.com", "account": None}, False),
+        (STRIPE, {"account": "acct_1"}, True),
+        (MAIL, {"port": 587}, False),
+        (MAIL, {"port": 25}, True),
+        (MAIL, {"tls": "implicit"}, True),
+    ],
+)
+def test_a_default_that_is_written_out_is_no_move(connection, change, has_moved):
+    written, secret = connection
+    kind = next(one for one in KINDS if one.name == written["type"])
+    pinned = CatalogConnection("it", kind, written | {secret: "old"})
+    used = pinned.under(CatalogConnection("it", kind, written | change | {secret: "new"}))
+    assert (used.is_outdated, used.written[secret]) == (has_moved, "old" if has_moved else "new")
 
 
 def test_a_connection_that_the_catalog_has_dropped_is_not_paused(site, shop):
