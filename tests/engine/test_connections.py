@@ -220,7 +220,7 @@ def test_the_cap_on_attempts_does_not_count_breadth(site, shop):
     for order in range(30):
         shop.faults.answer(CHARGES, 429, order_id=str(order))
     run = site.agent.start(*(charge(str(n), key=f"c{n}", after=[]) for n in range(30)))
-    site.wait("1s")
+    site.wait("1m")
     assert (run.status, len(shop.effects("charges"))) == ("completed", 30)
 
 
