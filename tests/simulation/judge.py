@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from datetime import timedelta
 
+from approvals.saga.calls import typed
 from approvals.saga.knowledge import MAY_BE_DOUBLED, Basis, UndoOutcome, basis_of, statement_of
 from approvals.saga.messages import message_for
 from approvals.saga.vocabulary import IN_FLIGHT, NO_EFFECT, POSSIBLE, SETTLED, STANDING, UNSENT
@@ -109,7 +110,9 @@ class Judge:
             step = run.steps.get(key)
             require(step is not None, "Nothing acknowledged is lost", earlier)
             known = [step.identifiers, *step.earlier_identifiers]
-            kept = not earlier.identifiers or earlier.identifiers in known
+            # What a person typed may be taken off again.
+            sure = earlier.identifiers.items() - typed.identifiers_of(earlier).items()
+            kept = any(sure <= one.items() for one in known)
             require(kept, "Identifiers accumulate", earlier, step)
             require(step.status == earlier.status or key in recorded, "All is on record", step)
         require(run.status == before.status or recorded, "All is on record", run)

@@ -10,6 +10,17 @@ from approvals.workers.calls import perform
 from tests.support.catalogs import charge, ship
 
 
+@pytest.fixture(autouse=True)
+def _nothing_goes_stale(monkeypatch):
+    """On a slow machine, what is remembered for a while would be asked again."""
+    for lifetime in (
+        "approvals.services.runs.allowances.RECOUNT_SECONDS",
+        "approvals.engine.world.SIGN_OF_LIFE_SECONDS",
+        "approvals.selectors.runs.snapshots.REMEMBERED_FOR_SECONDS",
+    ):
+        monkeypatch.setattr(lifetime, 3600)
+
+
 def cost_of(call):
     """Its result, and how many statements and commits it took."""
     with CaptureQueriesContext(connection) as captured:
