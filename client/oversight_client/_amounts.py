@@ -10,6 +10,8 @@ from typing_extensions import is_typeddict
 
 from oversight_client._fields import BY_NAME, DATA
 
+_CONTEXTS = ("RunContext", "RunContextWrapper", "ToolContext")
+
 
 def without_amounts(schema: Any) -> Any:
     """The same schema, in which no choice of a number or text reads as an amount."""
@@ -37,17 +39,16 @@ def as_annotated(schema: Mapping[str, Any], source: Any) -> Mapping[str, Any]:
     if source is None or (marked := without_amounts(dict(schema))) == schema:
         return schema
     try:
-        hints = [source] if isinstance(source, type) else _parameter_hints(source, schema)
+        hints = [source] if isinstance(source, type) else _parameter_hints(source)
         return schema if not hints or any(_has_decimal(one, []) for one in hints) else marked
     except Exception:  # Annotations run the user's code.
         return schema
 
 
-def _parameter_hints(function: Any, schema: Mapping[str, Any]) -> list[Any]:
-    """Without a framework's context. A sole model may show its fields in place of its name."""
-    hints = {name: one for name, one in get_type_hints(function).items() if name != "return"}
-    named = schema.get("properties", {}).keys()
-    return [hints[name] for name in named] if named <= hints.keys() else [*hints.values()][-1:]
+def _parameter_hints(function: Any) -> list[Any]:
+    """Without a framework's context. Names tell nothing: an alias or a sole model hides them."""
+    hints = [one for name, one in get_type_hints(function).items() if name != "return"]
+    return [one for one in hints if getattr(one, "__name__", "") not in _CONTEXTS]
 
 
 def _has_decimal(hint: Any, seen: list[Any]) -> bool:

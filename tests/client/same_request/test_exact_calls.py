@@ -299,3 +299,18 @@ def test_text_for_a_number_is_judged_as_the_tool_reads_it(
     call_both_ways(oversight)
     assert calls == [tuple(read.values())] * 3
     assert [step["args"] for step in server.steps(agent)] == [read]
+
+
+@pytest.mark.parametrize("framework", FRAMEWORKS)
+def test_a_decimal_is_an_amount_beside_a_parameter_without_a_type(oversight, order, framework):
+    paid = []
+
+    def routine_pay(amount: Decimal, order_id: str, note="") -> None:
+        """Pay."""
+        paid.append(amount)
+
+    one = tools.from_function(framework, routine_pay)
+    gated = tools.gated(framework, oversight, one, identity=["order_id", "amount"])
+    script = [[("routine_pay", {"order_id": order, "amount": one})] for one in ("12.5", "12.50")]
+    assert tools.driver(framework, script, gated).start().statuses == ["succeeded"] * 2
+    assert len(paid) == 1
