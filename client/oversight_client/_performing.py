@@ -5,6 +5,7 @@ import re
 import time
 import uuid
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import Any
@@ -25,7 +26,7 @@ from oversight_client._gates import Gate
 from oversight_client._models import Step
 from oversight_client._reports import RETURNED_NONE, Outbox, Report, identifiers_in, logger, stored
 from oversight_client._signatures import explained
-from oversight_client._values import ANYTHING
+from oversight_client._values import ANYTHING, parts_of
 
 NEVER_STARTED = "The agent lost contact while it claimed the step, and never started it."
 UNREPORTED = {
@@ -34,8 +35,11 @@ UNREPORTED = {
     "partial": "Only part of it happened. Do not repeat it.",
     "unknown": "It may or may not have happened. Do not repeat it and do not report it as done.",
 }
-# How a framework writes such an object out for the model.
-_WORK_AS_TEXT = re.compile(r"<(coroutine|generator|async_generator) object \S+ at 0x\w+>")
+# How a framework writes such an object out for the model, or a list or dict with a coroutine in it.
+_WORK_AS_TEXT = re.compile(
+    r"<(coroutine|generator|async_generator) object \S+ at 0x\w+>"
+    r"|[\[({](.* |.*[\[(])?<coroutine object \S+ at 0x\w+>[,\])}].*"
+)
 
 STEP_IN_HAND: ContextVar[Step] = ContextVar("oversight_step")
 
@@ -153,7 +157,7 @@ async def _act(
 
 def _require_finished(value: Any) -> None:
     """The effect may lie in what the function handed back, which nothing here has run."""
-    is_work = inspect.iscoroutine(value) or inspect.isgenerator(value) or inspect.isasyncgen(value)
+    is_work = _holds_coroutine(value) or inspect.isgenerator(value) or inspect.isasyncgen(value)
     if is_work or (isinstance(value, str) and _WORK_AS_TEXT.fullmatch(value)):
         if inspect.iscoroutine(value):
             value.close()
@@ -161,6 +165,13 @@ def _require_finished(value: Any) -> None:
             "The function returned a coroutine or a generator, whose work is not done. "
             "Await it, or make a list of it, inside the function."
         )
+
+
+def _holds_coroutine(value: Any, depth: int = 3) -> bool:
+    with suppress(Exception):  # A mapping runs the user's code, and the effect has happened.
+        parts = parts_of(value).values() if depth else ()
+        return inspect.iscoroutine(value) or any(_holds_coroutine(one, depth - 1) for one in parts)
+    return False
 
 
 async def _deliver(api: Api, outbox: Outbox, report: Report) -> Step | None:

@@ -208,7 +208,7 @@ def test_a_validator_that_converts_is_applied_once(oversight, framework, order):
 
 @pytest.mark.parametrize("framework", FRAMEWORKS)
 @pytest.mark.filterwarnings("ignore:coroutine .* was never awaited")
-@pytest.mark.parametrize("kind", ["coroutine", "generator"])
+@pytest.mark.parametrize("kind", ["coroutine", "generator", "nested"])
 def test_work_that_a_tool_only_hands_back_is_not_done(
     server, agent, oversight, framework, kind, order
 ):
@@ -216,6 +216,8 @@ def test_work_that_a_tool_only_hands_back_is_not_done(
 
     async def routine_pay(order_id: str):
         """It lacks an `await`, or a `list`."""
+        if kind == "nested":
+            return {"sent": [send(order_id)]}
         return send(order_id) if kind == "coroutine" else (print(one) for one in order_id)
 
     one = tools.from_function(framework, routine_pay)
