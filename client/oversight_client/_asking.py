@@ -170,5 +170,7 @@ async def _add_alone(api: Api, action: Action, call: Call, key: str, title: str)
 async def _lone_run_key(api: Api, action: Action, call: Call) -> str:
     by_meaning = keys.lone_run_key(action, keys.meaning(action, call.chosen))
     by_spelling = keys.lone_run_key(action, call.in_full or call.args)  # as version 1 made it
-    was_used = by_spelling != by_meaning and await api.latest_run(by_spelling)
+    run = await api.latest_run(by_spelling) if by_spelling != by_meaning else None
+    # A spelling that was refused left an empty run, and may have been corrected since.
+    was_used = run and (run.steps or run.key != by_spelling)
     return by_spelling if was_used else by_meaning

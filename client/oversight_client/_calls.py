@@ -26,7 +26,7 @@ class Call:
     memo: Mapping[str, Any] = field(default_factory=dict)
     # Values that a `default_factory` made up, and makes up anew whenever the call is resumed.
     generated: Sequence[Path] = ()
-    # With every unset field written out, as version 1 of the client sent it.
+    # As version 1 of the client sent it: every unset field written out, and "3" not read as 3.
     in_full: dict[str, Any] | None = None
     # Why the tool could not be given exactly this. Only a step of version 1 can answer it then.
     flaw: str = ""

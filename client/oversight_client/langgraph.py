@@ -165,7 +165,8 @@ class _OverseenTool(BaseTool):
         if self.inner is None:
             return Call.of(dumped.full)
         gate = self.overseen.gate
-        return dumped.read_by(gate.read).call(gate.schema, omits=gate.omits)
+        call = dumped.read_by(gate.read).call(gate.schema, omits=gate.omits)
+        return replace(call, in_full=dumped.full)
 
     def _injected_names(self) -> set[str]:
         if self.inner is None or isinstance(self.inner.args_schema, dict):

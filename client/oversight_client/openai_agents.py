@@ -8,7 +8,7 @@ import inspect
 import json
 from collections.abc import Callable, Collection, Mapping
 from contextvars import ContextVar
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial, wraps
 from typing import Any, Unpack
 
@@ -113,7 +113,7 @@ class _Hooks:
         if not isinstance(args, dict):
             return False
         answer = await self.overseen.call(
-            self.overseen.session.awaiting, Call.of(self._read(args), id=call_id), wait=wait
+            self.overseen.session.awaiting, self._call_of(args, call_id), wait=wait
         )
         return answer.pending is not None and not answer.pending.claimable
 
@@ -122,11 +122,11 @@ class _Hooks:
             return Answer(refusal="The arguments must be a JSON object.").as_text()
         bind = partial(self._bind, context, arguments)
         performer = Performer(self.overseen.gate, bind, parsed) if self.inner else None
-        api, call = (
-            self.overseen.session.awaiting,
-            Call.of(self._read(args), id=context.tool_call_id),
-        )
+        api, call = self.overseen.session.awaiting, self._call_of(args, context.tool_call_id)
         return (await self.overseen.call(api, call, performer, wait=0)).as_text()
+
+    def _call_of(self, args: dict[str, Any], call_id: str) -> Call:
+        return replace(Call.of(self._read(args), id=call_id), in_full=args if self.inner else None)
 
     def _read(self, args: dict[str, Any]) -> dict[str, Any]:
         return self.overseen.gate.read(args) if self.inner else args

@@ -100,3 +100,40 @@ def test_a_call_in_another_run_is_held_whichever_client_made_the_first(
     clients = [lambda *args: released("-c", PAY_IN_A_RUN, *args)["answer"], upgraded.pay_in]
     first, second = clients if is_old_first else clients[::-1]
     assert (first("one", order), second("two", order)) == ("paid", ["duplicate"])
+
+
+TEXT_FOR_NUMBERS = """
+import json, sys, oversight_client
+from contextlib import nullcontext
+from pydantic import BaseModel
+from tests.client.same_request import tools
+
+class Part(BaseModel):
+    count: int
+    parts: list["Part"] = []
+
+def routine_build(order_id: str, part: Part) -> None:
+    "Build."
+    performed.append(order_id)
+
+client, performed, statuses = oversight_client.Oversight(), [], []
+# Version 1 refused text for a number, except inside a model that contains itself.
+parts = [{"count": "1"}, {"count": 1}, {"count": 2, "parts": [{"count": "3"}]}]
+for framework in ("langgraph", "openai_agents"):
+    one = tools.from_function(framework, routine_build)
+    gated = tools.gated(framework, client, one, identity=["order_id", "part"])
+    for block in (nullcontext(), client.run(framework)):
+        with block as run:
+            order_id = f"{sys.argv[1]}-{framework}-{bool(run)}"
+            script = [[("routine_build", {"order_id": order_id, "part": part})] for part in parts]
+            statuses += tools.driver(framework, script, gated).start().statuses
+print(json.dumps({"client": oversight_client.__file__, "ran": len(performed), "told": statuses}))
+"""
+
+
+def test_text_for_a_number_replays_whether_version_1_took_it_or_had_it_corrected(released, order):
+    old = released("-c", TEXT_FOR_NUMBERS, order)
+    assert (old["ran"], old["told"]) == (8, ["refused", "succeeded", "succeeded"] * 4)
+    printed = subprocess.check_output([sys.executable, "-c", TEXT_FOR_NUMBERS, order], cwd=CHECKOUT)
+    new = json.loads(printed)
+    assert (new["ran"], new["told"]) == (0, ["succeeded"] * 12)
