@@ -143,9 +143,9 @@ def test_an_identifier_from_the_record_is_no_surer_than_the_typed_one(site, shop
     assert [one["charge_id"] for one in shop.effects("refunds")] == ["ch_1"]
 
 
-def slipped(site, shop, *later, **changes):
+def slipped(site, shop, *later, others=None, **changes):
     """As `run`, under another catalog."""
-    site.apply(rules=[ALLOW_ALL], charge_card=UNTIED | changes)
+    site.apply(rules=[ALLOW_ALL], charge_card=UNTIED | changes, **others or {})
     shop.faults.drop("POST /charges", committed=True)
     run = site.support.on(site.agent.start(charge(note="Private"), *later))
     site.wait("2m")
@@ -267,3 +267,63 @@ def test_a_completion_does_not_hand_on_what_was_typed(site, shop):
     run.do("resolve", "complete:ticket", **THERE, identifiers={"notification_id": "slip"})
     assert run.steps["ticket"] == "succeeded"
     assert "notification_id" not in run.step("ticket")["identifiers"]
+
+
+def test_a_correction_reaches_a_later_step_that_was_edited(site, shop):
+    fields = {"properties": {"reason": {"type": "string"}}}
+    run = slipped(site, shop, REFUND_IT, others={"refund_card": {"args": fields}})
+    name(run, "ch_2")
+    site.work()
+    edited = {"charge_id": "ch_2", "reason": "Late"}
+    site.operator.on(run).do("edit", "back", args=edited, revision=1)
+    name(run, "ch_1")
+    site.approve(run, "back")
+    assert run.step("back")["args"] == {"charge_id": "ch_1", "reason": "Late"}
+    assert [one["charge_id"] for one in shop.effects("refunds")] == ["ch_1"]
+
+
+@pytest.mark.parametrize("changes", [{}, {"verify": None}])
+def test_a_retry_that_keeps_the_slip_is_held_and_says_so(site, shop, changes):
+    run = slipped(site, shop, REFUND_IT, **changes)
+    shop.faults.drop("POST /refunds", times=None)
+    name(run, "ch_2")
+    site.approve(run, *([] if changes else ["back"]))
+    site.wait("1h")
+    name(run, "ch_1")
+    run.do("resolve", "back", **NOT_THERE, retry=True)
+    site.operator.on(run).do("resume")
+    site.work()
+    (hold,) = run.step("back")["holds"]
+    assert "another charge_id than “Charge order 1042” has now" in hold["reason"]
+
+
+def test_a_run_is_not_done_if_a_later_step_went_out_with_the_slip(site, shop):
+    run = slipped(site, shop, REFUND_IT)
+    name(run, "ch_2")
+    site.approve(run, "back")
+    name(run, "ch_1")
+    site.work()
+    assert (run.status, run.escalations) == ("escalated", [("not_done", "back")])
+    assert "somebody else's record" in Visitor("olga").get(run.path)
+    site.operator.on(run).do("resume")
+    site.work()
+    assert run.status == "completed"
+
+
+def test_the_review_of_a_later_step_promises_no_protection(site, shop):
+    run = slipped(site, shop, REFUND_IT)
+    name(run, "ch_22")
+    site.work()
+    review = Visitor("olga").get(f"{run.path}/steps/back")
+    assert "Approving sends it all the same" in review
+    assert "No undo is sent" not in review
+
+
+def test_a_hold_does_not_outlast_the_outage_that_it_names(site, shop):
+    run = slipped(site, shop, REFUND_IT)
+    shop.faults.answer("GET /charges/{id}", 503)
+    name(run, "ch_2")
+    site.wait("5m")
+    review = Visitor("olga").get(f"{run.path}/steps/back")
+    assert "stranger" in review
+    assert "could not be asked" not in review

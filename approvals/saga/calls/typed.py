@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from approvals.saga.calls.settling import watch
 from approvals.saga.errors import Conflict, Invalid
-from approvals.saga.intake.references import references_in
+from approvals.saga.intake.references import references_in, taken_from
 from approvals.saga.readings import FINAL, Finding, Reading, Verdict
 from approvals.saga.state import Hold, Run, Step, Typed, scope_of
 from approvals.saga.values import JsonObject, canonical, leaves
@@ -155,15 +155,34 @@ def why_not_sent(run: Run, world: World, remedy: Step) -> str:
 
 
 def holds_for(run: Run, world: World, step: Step) -> list[Hold]:
-    holds = []
+    reasons = {}
     for source in _sources(run, world, step):
-        why = _why_unusable(run, world, source)
-        if not why and source.typed and is_checkable(world, source) and not source.typed.seen:
-            why = "Check that the provider's record is that step's."
+        why = _why_taken(run, world, source, identifiers_of(source))
+        if not why and source.typed and is_checkable(world, source):
+            record = source.typed.record
+            if record and record.passed is False:
+                why = record.detail
+            elif not (source.typed.seen and has_record(source)):
+                # Also in an outage: a hold keeps its words, and the record may yet come.
+                why = "Check that the provider's record is that step's."
         if why:
-            why = f"A person typed the identifier of “{source.title}”. {why}"
-            holds.append(Hold(HoldKind.TYPED_IDENTIFIER, why, run_id=str(run.id), step=source.key))
-    return holds
+            reasons[source.key] = f"A person typed the identifier of “{source.title}”. {why}"
+    return [
+        Hold(HoldKind.TYPED_IDENTIFIER, why, run_id=str(run.id), step=key)
+        for key, why in (reasons | _differences(run, step)).items()
+    ]
+
+
+def _differences(run: Run, step: Step) -> dict[str, str]:
+    """An edited step, or one whose key has been used, is not filled in anew."""
+    is_fixed = step.edited or step.key_first_used_at is not None
+    return {
+        source.key: f"This step would be sent with another {name} than “{source.title}” has now. "
+        "That may be somebody else's."
+        for source in map(run.steps.__getitem__, step.needs if is_fixed else ())
+        for _, name, value in taken_from(source, step)
+        if str(value) != str(source.identifiers.get(name))
+    }
 
 
 def _why_unusable(run: Run, world: World, source: Step) -> str:

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Mapping
 
 from approvals.saga.errors import Invalid
-from approvals.saga.state import Run
-from approvals.saga.values import Json, hides_a_secret
+from approvals.saga.state import Run, Step
+from approvals.saga.values import Json, hides_a_secret, leaves
 
 REFERENCE = re.compile(r"([A-Za-z0-9_:-]+)\.identifiers\.([^.]+)")
 
@@ -41,6 +41,22 @@ def filled(run: Run, value: Json, path: str = "args") -> Json:
     if isinstance(value, list):
         return [filled(run, item, f"{path}.{index}") for index, item in enumerate(value)]
     return value
+
+
+def taken_from(source: Step, step: Step) -> Iterator[tuple[str, str, Json]]:
+    """Each filled reference to `source` as (field, identifier name, the field's value now)."""
+    values = dict(leaves(step.args, "args"))
+    for path, key, name in references_in(step.requested_args) if step.needs else ():
+        if path in values and key in (source.key, *source.aliases):
+            yield path, name, values[path]
+
+
+def replaced(value: Json, fields: Mapping[str, Json], path: str = "args") -> Json:
+    if isinstance(value, Mapping):
+        return {name: replaced(item, fields, f"{path}.{name}") for name, item in value.items()}
+    if isinstance(value, list):
+        return [replaced(item, fields, f"{path}.{index}") for index, item in enumerate(value)]
+    return fields.get(path, value)
 
 
 def _is_reference(value: Json) -> bool:

@@ -1,19 +1,22 @@
 """A person gives a step the provider's identifiers, or corrects those that were typed."""
 
 import unicodedata
+from contextlib import suppress
 
 from approvals.saga.actors import Ability, Actor
 from approvals.saga.approving import gate
 from approvals.saga.calls import typed
 from approvals.saga.calls.settling import absorb, settle
 from approvals.saga.errors import Conflict, Invalid
-from approvals.saga.intake.references import has_references
+from approvals.saga.flow import escalations
+from approvals.saga.intake.references import has_references, replaced, taken_from
 from approvals.saga.readings import Reading, Verdict
 from approvals.saga.remedies import allowed, counterparts
 from approvals.saga.remedies.allowed import Remedy
 from approvals.saga.state import Run, Step
+from approvals.saga.steps import set_args
 from approvals.saga.values import Json, JsonObject
-from approvals.saga.vocabulary import UNSENT, Purpose, StepStatus
+from approvals.saga.vocabulary import UNSENT, EscalationKind, Purpose, StepStatus
 from approvals.saga.world import World
 
 
@@ -67,6 +70,7 @@ def absorb_typed(run: Run, world: World, step: Step, verdict: Verdict, given: Js
         why = f"Step {sent.key} has gone out with the earlier identifier, so that stays."
         raise Conflict(why, code="already_sent")
     _make_anew_what_relied_on(run, world, step)
+    _follow_slips(run, world, step, {name: slips[name] for name in changed & slips.keys()})
 
 
 def forget_typed(run: Run, world: World, step: Step) -> None:
@@ -98,6 +102,25 @@ def _make_anew_what_relied_on(run: Run, world: World, step: Step) -> None:
     for later in run.with_status(StepStatus.NEEDS_APPROVAL, StepStatus.READY):
         if step.key in later.needs and has_references(later.requested_args):
             _recall(run, later)
+
+
+def _follow_slips(run: Run, world: World, step: Step, slips: JsonObject) -> None:
+    """Into the later steps that are not filled in anew."""
+    for later in run.steps.values():
+        fields = {
+            path: step.identifiers.get(name, value)
+            for path, name, value in taken_from(step, later)
+            if name in slips and str(value) == str(slips[name])
+        }
+        if fields and later.may_have_effect:
+            why = (
+                f"“{later.title}” was sent before the identifier of “{step.title}” was corrected, "
+                "so it may have reached somebody else's record. Put that right at the provider."
+            )
+            escalations.escalate(run, world, EscalationKind.NOT_DONE, why, later)
+        elif fields and later.edited and later.status in UNSENT and not later.key_first_used_at:
+            with suppress(Invalid):  # It is then held for the difference.
+                set_args(run, world, later, replaced(later.args, fields))
 
 
 def _recall(run: Run, step: Step) -> None:
