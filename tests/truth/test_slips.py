@@ -327,3 +327,14 @@ def test_a_hold_does_not_outlast_the_outage_that_it_names(site, shop):
     review = Visitor("olga").get(f"{run.path}/steps/back")
     assert "stranger" in review
     assert "could not be asked" not in review
+
+
+def test_a_step_between_attempts_does_not_go_on_with_the_slip(site, shop):
+    run = slipped(site, shop, REFUND_IT)
+    shop.faults.answer("POST /refunds", 429, retry_after=60)
+    name(run, "ch_2")
+    site.approve(run, "back")
+    name(run, "ch_1")
+    site.wait("2m")
+    assert run.steps["back"] == "failed"
+    assert "ch_2" not in [one["charge_id"] for one in shop.effects("refunds")]

@@ -20,7 +20,7 @@ from approvals.saga.state import Run, Step
 from approvals.saga.terms import TRUSTED_SHARE_OF_WINDOW
 from approvals.saga.transitions import move_step
 from approvals.saga.values import sentence
-from approvals.saga.vocabulary import StepStatus
+from approvals.saga.vocabulary import EscalationKind, StepStatus
 from approvals.saga.world import World
 
 MAX_BACKOFF = timedelta(minutes=10)
@@ -92,6 +92,11 @@ def why_no_resend(run: Run, world: World, step: Step, at: datetime) -> str:
     terms = world.action_of(step).terms
     if step.by_agent:
         return "The agent is not asked to do it again."
+    if any(
+        (one.kind, one.step_key) == (EscalationKind.NOT_DONE, step.key)
+        for one in run.open_escalations
+    ):
+        return "It is not sent again, because an identifier that it uses was corrected."
     if step.in_doubt:
         if terms.key_window is None:
             return "It is not sent again, because the provider has no idempotency keys."
