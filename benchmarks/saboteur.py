@@ -89,15 +89,18 @@ class Saboteur:
             if stop.wait(self.dice.uniform(0.5, 1.5) * calm_seconds):
                 return
             self._wait_for_an_effect()
+            self.evidence.fault_times[time.time()] = fault.__name__
             fault()
             self.done[fault.__name__] += 1
 
     def kill_worker(self) -> None:
+        """Until its calls are taken over: a freeze that hit those runs would add its own wait."""
         name, worker = self.workers.pop(0)
-        self._freeze_mid_call(name, worker)
+        attempt = self._freeze_mid_call(name, worker)
         worker.kill()
         self.workers.append(self._start_worker())
         self._wait_for_workers()
+        wait_for(lambda: self.rig.sql(HAS_ENDED, attempt))
 
     def kill_web(self) -> None:
         self.system.web.kill()

@@ -41,6 +41,7 @@ class Evidence:
     faults: Counter[str] = field(default_factory=Counter)
     outages: list[tuple[float, float]] = field(default_factory=list)  # no part of a standstill
     recoveries: list[float] = field(default_factory=list)
+    fault_times: dict[float, str] = field(default_factory=dict)
 
 
 @dataclass
@@ -60,6 +61,7 @@ class Verdict:
     given_up: int
     revoked_key_used: int
     longest_standstill_seconds: float  # of any one run, outages apart
+    faults_around_it: list[str]
     longest_recovery_seconds: float  # from a silence, or from the provider's return
 
     @property
@@ -84,6 +86,9 @@ def judge(system: Oversight, evidence: Evidence) -> Verdict:
     effects = [record for record in books if record["status"] == "done"]
     happened = Counter((effect["kind"], effect["order"]) for effect in effects)
     system.rig.command("audit", "verify")
+    longest = max(
+        system.rig.sql(GAPS), key=lambda gap: _seconds_up(gap, evidence.outages), default=(0, 0)
+    )
     return Verdict(
         sagas=len(evidence.runs),
         asked_again=len(evidence.asked_again),
@@ -112,9 +117,12 @@ def judge(system: Oversight, evidence: Evidence) -> Verdict:
         given_up=system.rig.sql(GIVEN_UP)[0][0],
         revoked_key_used=system.rig.count("unauthorized"),
         longest_recovery_seconds=max(evidence.recoveries, default=0),
-        longest_standstill_seconds=max(
-            (_seconds_up(gap, evidence.outages) for gap in system.rig.sql(GAPS)), default=0
-        ),
+        longest_standstill_seconds=_seconds_up(longest, evidence.outages),
+        faults_around_it=[
+            f"{name} at {at - longest[0]:+.1f} s"
+            for at, name in evidence.fault_times.items()
+            if longest[0] - LEASE_SECONDS < at < longest[1]
+        ],
     )
 
 
