@@ -13,6 +13,7 @@ from benchmarks.systems import Oversight
 from benchmarks.verdict import GATED, Evidence
 
 MAX_UNDER_WAY = 150
+STARTED_AT_ONCE = 50
 TRICKLE_SECONDS = 0.5
 ASKED_AGAIN_AT_ONCE = 10
 AGAIN = "again"
@@ -35,12 +36,11 @@ class Traffic:
             while (allowed := int(share() * self.sagas)) < self.sagas or self.started < self.sagas:
                 if self.started >= allowed:
                     time.sleep(TRICKLE_SECONDS)
-                until(
-                    lambda: self.finished.is_set() or self._under_way() < MAX_UNDER_WAY, every=0.2
-                )
+                until(lambda: self.finished.is_set() or self._has_room(), every=0.2)
                 if self.finished.is_set():
                     return
-                batch = range(self.started, self.started + max(1, min(50, allowed - self.started)))
+                count = max(1, min(STARTED_AT_ONCE, allowed - self.started))
+                batch = range(self.started, self.started + count)
                 list(pool.map(self._start, batch))
                 self.started = batch.stop
 
@@ -68,6 +68,9 @@ class Traffic:
 
     def is_over(self) -> bool:
         return self._under_way() == 0
+
+    def _has_room(self) -> bool:
+        return self._under_way() + STARTED_AT_ONCE <= MAX_UNDER_WAY
 
     def _under_way(self) -> int:
         runs = insist(self.system.person, "/api/v1/summary")["runs"]
