@@ -92,7 +92,7 @@ def _load(name: str) -> BaseCommand:
     if app == "django_rq":
         raise CommandError(
             f"`{name}` is not offered: RQ's own commands trust what they find in Redis. "
-            "Use `oversight worker` to work, and `oversight rqstats` to see the queue.",
+            "Use `oversight worker` to work, and `oversight rqstats` to see the queues.",
             returncode=2,
         )
     if app:

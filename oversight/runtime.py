@@ -70,7 +70,9 @@ def use_data_dir(folder: Path) -> None:
     """Moves this process and its children to another data folder, before any server is used."""
     os.environ["OVERSIGHT_DATA_DIR"] = str(folder)
     connection.settings_dict.update(environment.database())
-    settings.REDIS_URL = settings.RQ_QUEUES["oversight"]["URL"] = environment.redis_url()
+    settings.REDIS_URL = environment.redis_url()
+    for queue in settings.RQ_QUEUES.values():
+        queue["URL"] = settings.REDIS_URL
 
 
 def default_base_url(url: str) -> None:

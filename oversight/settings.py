@@ -14,7 +14,10 @@ LOCK_HOLDER_TIMEOUT = "8s"  # how long a transaction that has locked a run may s
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 REDIS_URL = environment.redis_url()
 # JSON, since with RQ's pickle whoever can write to Redis could run code.
-RQ_QUEUES = {"oversight": {"URL": REDIS_URL, "SERIALIZER": "rq.serializers.JSONSerializer"}}
+RQ_QUEUES = {
+    name: {"URL": REDIS_URL, "SERIALIZER": "rq.serializers.JSONSerializer"}
+    for name in ("oversight", "oversight-swept")
+}
 RQ = {"WORKER_CLASS": "approvals.workers.pool.ThreadWorker"}
 MIGRATION_MODULES = {"django_rq": None}  # They serve only its dashboard, which is left out.
 

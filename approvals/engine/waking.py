@@ -8,13 +8,16 @@ import time
 from collections.abc import Callable, Collection, Mapping
 from datetime import timedelta
 from functools import lru_cache
-from typing import TypeVar
+from itertools import chain
+from secrets import token_hex
+from typing import NamedTuple, TypeVar
 from uuid import UUID
 
 import django_rq
 import redis
 from django.conf import settings
 from redis.backoff import NoBackoff
+from redis.client import Pipeline
 from redis.retry import Retry
 from rq import Queue
 from rq.job import Job
@@ -22,17 +25,26 @@ from rq.job import Job
 logger = logging.getLogger(__name__)
 
 QUEUE = "oversight"
+SWEPT_QUEUE = "oversight-swept"
 CHANGES_CHANNEL = "oversight:changes"
 LOOK_AT_RUN = "approvals.workers.jobs.look_at_run"
 TIMEOUT_SECONDS = 0.5
 REST_AFTER_FAILURE_SECONDS = 1.0
 QUEUED_MARK_SECONDS = 5
 JOB_KEPT_SECONDS = 3600
+MAX_JOBS_READ = 1000  # A run that is further back is queued again when its mark has gone.
 LOST_AFTER = timedelta(seconds=2)
 
 Answer = TypeVar("Answer")
 
 _failed_at: dict[str, float] = {}  # by URL, until it answers again
+
+
+class Queues(NamedTuple):
+    """Workers take from them in turn. Neither a flood of new work nor of timers stops the other."""
+
+    announced: Queue
+    swept: Queue  # Runs whose time came or whose job was lost. They may have waited out a lease.
 
 
 def try_redis(ask: Callable[[Queue], Answer]) -> Answer | None:
@@ -61,27 +73,39 @@ def wake_unless_queued(overdue_by: Mapping[UUID, timedelta]) -> bool:
     """For the sweeper, which sees the same runs again while workers are busy. False if it fails."""
 
     def wake(queue: Queue) -> bool:
+        queues = queues_on(queue.connection)
         marks = queue.connection.mget([_queued_mark(run_id) for run_id in overdue_by])
-        # A job may have died with its worker. While others wait in the queue, there is no telling.
-        patience = timedelta.max if any(marks) and queue.count else LOST_AFTER
+        # A job may have died with its worker. While others wait in a queue, there is no telling.
+        patience = timedelta.max if any(marks) and any(one.count for one in queues) else LOST_AFTER
         due = zip(overdue_by.items(), marks, strict=True)
-        if unqueued := [run_id for (run_id, late), mark in due if not mark or late > patience]:
-            _send(queue, (), unqueued)
+        if unmarked := [run_id for (run_id, late), mark in due if not mark or late > patience]:
+            job_ids = chain.from_iterable(one.get_job_ids(0, MAX_JOBS_READ) for one in queues)
+            in_line = {job_id.partition("_")[0] for job_id in job_ids}
+            unqueued = [run_id for run_id in unmarked if str(run_id) not in in_line]
+            with queue.connection.pipeline() as pipeline:
+                # Those in line too, or each would seem lost from when a worker takes it.
+                _mark(pipeline, unmarked)
+                _enqueue(queues.swept, pipeline, unqueued)
+                pipeline.execute()
         return True
 
     return bool(try_redis(wake))
 
 
 def take_off_queue(job: Job) -> None:
-    keys = job.key, _queued_mark(job.args[0])
-    # RQ's list of jobs in hand goes whole: nothing reads it, and a killed worker's would stay.
-    try_redis(lambda queue: queue.connection.delete(*keys, queue.intermediate_queue_key))
+    try_redis(lambda queue: queue.connection.delete(job.key, _queued_mark(job.args[0])))
 
 
 @lru_cache(maxsize=4)
 def queue_at(url: str) -> Queue:
     # Left to itself, django-rq would open a new pool of connections each time, with no timeouts.
-    return django_rq.get_queue(QUEUE, connection=connect(url, TIMEOUT_SECONDS))
+    return queues_on(connect(url, TIMEOUT_SECONDS)).announced
+
+
+def queues_on(connection: redis.Redis) -> Queues:
+    return Queues(
+        *(django_rq.get_queue(one, connection=connection) for one in (QUEUE, SWEPT_QUEUE))
+    )
 
 
 def connect(url: str, timeout_seconds: float) -> redis.Redis:
@@ -96,18 +120,32 @@ def connect(url: str, timeout_seconds: float) -> redis.Redis:
 
 
 def _send(queue: Queue, changed: Collection[UUID], due: Collection[UUID]) -> list[object]:
-    jobs = [
-        Queue.prepare_data(LOOK_AT_RUN, (str(run_id),), timeout=-1, ttl=JOB_KEPT_SECONDS)
-        for run_id in due
-    ]
-    with queue.connection.pipeline(transaction=bool(jobs)) as pipeline:
-        for run_id in due:
-            pipeline.set(_queued_mark(run_id), 1, ex=QUEUED_MARK_SECONDS)
-        if jobs:
-            queue.enqueue_many(jobs, pipeline=pipeline)
+    with queue.connection.pipeline(transaction=bool(due)) as pipeline:
+        _mark(pipeline, due)
+        _enqueue(queue, pipeline, due)
         for run_id in changed:
             pipeline.publish(CHANGES_CHANNEL, str(run_id))
         return pipeline.execute()
+
+
+def _enqueue(queue: Queue, pipeline: Pipeline, due: Collection[UUID]) -> None:
+    jobs = [
+        Queue.prepare_data(
+            LOOK_AT_RUN,
+            (str(run_id),),
+            job_id=f"{run_id}_{token_hex(4)}",
+            timeout=-1,
+            ttl=JOB_KEPT_SECONDS,
+        )
+        for run_id in due
+    ]
+    if jobs:
+        queue.enqueue_many(jobs, pipeline=pipeline)
+
+
+def _mark(pipeline: Pipeline, due: Collection[UUID]) -> None:
+    for run_id in due:
+        pipeline.set(_queued_mark(run_id), 1, ex=QUEUED_MARK_SECONDS)
 
 
 def _queued_mark(run_id: UUID | str) -> str:

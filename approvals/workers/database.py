@@ -10,13 +10,29 @@ from django.db import connection
 TRANSACTIONS_AT_ONCE = 4
 # A turn may be held up by a frozen process's lock, which must not hold up every other run.
 MAX_WAIT_FOR_TURN_SECONDS = 2
+# Only new jobs count, or a few long runs would shut them out.
+SHORT_LINE = TRANSACTIONS_AT_ONCE
+MAX_WAIT_FOR_SHORT_LINE_SECONDS = 0.1
 
 _turns = threading.Semaphore(TRANSACTIONS_AT_ONCE)
+_in_line: set[int] = set()  # the threads of new jobs that wait for a turn
+_line_moved = threading.Condition()
+
+
+def wait_for_short_line() -> None:
+    """Before taking on a run. Results in hand would wait behind it, and be lost in a crash."""
+    with _line_moved:
+        _line_moved.wait_for(lambda: len(_in_line) < SHORT_LINE, MAX_WAIT_FOR_SHORT_LINE_SECONDS)
 
 
 @contextmanager
-def database_turn() -> Iterator[None]:
+def database_turn(*, is_new_job: bool = False) -> Iterator[None]:
+    if is_new_job:
+        _in_line.add(threading.get_ident())
     has_turn = _turns.acquire(timeout=MAX_WAIT_FOR_TURN_SECONDS)
+    with _line_moved:
+        _in_line.discard(threading.get_ident())
+        _line_moved.notify()
     try:
         yield
     finally:

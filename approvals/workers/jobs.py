@@ -33,7 +33,7 @@ stopping = threading.Event()
 
 def look_at_run(run_id: str) -> None:
     try:
-        with database_turn(), bulkhead.offering(parse_id(run_id, "run")) as capacity:
+        with database_turn(is_new_job=True), bulkhead.offering(parse_id(run_id, "run")) as capacity:
             assignment = None if stopping.is_set() else work_lease(run_id, capacity)
         while assignment is not None:
             assignment = _work_in_lane(assignment)

@@ -8,7 +8,6 @@ from functools import partial
 from threading import Thread
 from typing import Any, NoReturn
 
-import django_rq
 import redis
 from django.conf import settings
 from django.core.management import CommandError
@@ -22,6 +21,7 @@ from approvals.engine import waking
 from approvals.workers import jobs
 from approvals.workers.bulkhead import bulkhead
 from approvals.workers.couriers import keep_delivering
+from approvals.workers.database import wait_for_short_line
 from approvals.workers.sweeper import keep_house, keep_sweeping
 from approvals.workers.threads import Threads
 
@@ -50,6 +50,7 @@ class ThreadWorker(SimpleWorker):
                 until = time.monotonic() + WORKER_TTL_SECONDS
                 while time.monotonic() < until and not jobs.stopping.is_set():
                     if threads.wait_for_room(DEQUEUE_SECONDS):
+                        wait_for_short_line()
                         self._take_job(threads)
         finally:
             self.register_death()  # type: ignore[no-untyped-call]
@@ -65,6 +66,7 @@ class ThreadWorker(SimpleWorker):
                 self.queues, DEQUEUE_SECONDS, connection=self.connection, serializer=self.serializer
             ):
                 job, queue = taken
+                self.queues.sort(key=lambda one: one.name == queue.name)  # The other is next.
                 threads.start(str(job.args[0]), partial(self.execute_job, job, queue))
 
 
@@ -92,14 +94,14 @@ def work(thread_count: int, stop: threading.Event) -> None:
 
 def _keep_listening(threads: Threads) -> None:
     with waking.connect(settings.REDIS_URL, REDIS_TIMEOUT_SECONDS) as connection:
-        queue = django_rq.get_queue(waking.QUEUE, connection=connection)
+        queues = waking.queues_on(connection)
         while not jobs.stopping.is_set():
             try:
                 # Without a serializer of its own, a worker unpickles, whatever its queue says.
                 get_worker_class()(  # type: ignore[no-untyped-call]
-                    [queue],
+                    list(queues),
                     connection=connection,
-                    serializer=queue.serializer,
+                    serializer=queues.announced.serializer,
                     worker_ttl=WORKER_TTL_SECONDS,
                 ).feed(threads)
             except (redis.RedisError, OSError) as error:

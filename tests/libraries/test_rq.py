@@ -46,7 +46,8 @@ def trap(redis_server, tmp_path):
 
 
 def stats():
-    (queue,) = json.loads(oversight("rqstats", "--json").output)["queues"]
+    queue, swept = json.loads(oversight("rqstats", "--json").output)["queues"]
+    assert (queue["name"], swept["name"]) == (waking.QUEUE, waking.SWEPT_QUEUE)
     return queue["jobs"], queue["workers"]
 
 
