@@ -12,7 +12,7 @@ from oversight.errors import SetupError
 
 OLDEST_POSTGRES = 14
 DOWNLOADED_POSTGRES = 17
-OLDEST_REDIS = (6, 2)  # RQ takes its jobs with BLMOVE.
+OLDEST_REDIS = (6, 2)  # the oldest that RQ supports
 DOWNLOADED_VALKEY = 9
 
 # Where packages put PostgreSQL without adding it to PATH.
