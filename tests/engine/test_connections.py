@@ -203,7 +203,8 @@ def test_a_step_in_doubt_is_resent_under_its_key_once_a_pause_is_lifted(site, sh
     pause = site.support.post("/pauses")
     site.wait("1h")
     site.manager.call("DELETE", f"/pauses/{pause['id']}", expect="any")
-    site.work()
+    site.look(outlasted.id)  # First, so that its reply is the one lost, and only once.
+    site.look(lifted.id)
     site.support.post("/pauses")
     assert (lifted.status, len(shop.effects("charges"))) == ("completed", 2)
 
