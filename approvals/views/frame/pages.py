@@ -32,7 +32,7 @@ def page(view: View) -> View:
         # A redirect would swap the sign-in page into whatever the person is typing in.
         by_script = "HX-Request" in request.headers
         if person is None:
-            return HttpResponse(status=401) if by_script else ask_to_sign_in(request)
+            return _say_signed_out(request) if by_script else ask_to_sign_in(request)
         if isinstance(request.user, models.User) and must_enrol(request.user):
             return HttpResponse(status=401) if by_script else redirect("enrol")
         with timezone.override(person.zone):
@@ -45,6 +45,12 @@ def page(view: View) -> View:
                 return redirect(emptied.first_page)
 
     return signed_in_view
+
+
+def _say_signed_out(request: HttpRequest) -> HttpResponse:
+    # Or Django would delete the cookie, which may be a newer session's by the time this arrives.
+    request.COOKIES.pop(settings.SESSION_COOKIE_NAME, None)
+    return HttpResponse(status=401)
 
 
 def ask_to_sign_in(request: HttpRequest) -> HttpResponse:
