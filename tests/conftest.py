@@ -1,3 +1,5 @@
+import gc
+
 pytest_plugins = [
     "tests.support.browser",
     "tests.support.processes",
@@ -6,3 +8,7 @@ pytest_plugins = [
     "tests.support.shop",
     "tests.support.slow",
 ]
+
+
+def pytest_collection_finish():
+    gc.freeze()  # Or each full collection walks all that the tests have imported.
