@@ -5,6 +5,12 @@ import pgtrigger.migrations
 from django.db import migrations, models
 
 TABLES = ("run", "step", "event", "escalation", "counted", "tally", "discrepancy", "delivery")
+# A table that is known to be empty is read whole, and prepared statements keep that plan.
+ANALYZE = """
+    DO $$ BEGIN
+        IF EXISTS (SELECT FROM approvals_{0}) THEN ANALYZE approvals_{0} (team); END IF;
+    END $$
+"""
 
 
 class Migration(migrations.Migration):
@@ -182,7 +188,5 @@ class Migration(migrations.Migration):
             ),
         ),
         # Without this, the planner would take the runs of no team, which are all, for a few.
-        migrations.RunSQL(
-            [f"ANALYZE approvals_{table} (team)" for table in TABLES], migrations.RunSQL.noop
-        ),
+        migrations.RunSQL([ANALYZE.format(table) for table in TABLES], migrations.RunSQL.noop),
     ]
