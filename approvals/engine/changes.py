@@ -52,8 +52,14 @@ def locked(
 
 
 def commit(store: Store, world: DatabaseWorld) -> None:
-    run = store.run
     store.save(world.now, world.catalog)
+    changed, due = follow_up(store, world)
+    transaction.on_commit(lambda: waking.announce(changed=changed, due=due))
+
+
+def follow_up(store: Store, world: DatabaseWorld) -> tuple[set[UUID], set[UUID]]:
+    """What a stored change does beyond its run. Returns the runs to announce: changed, and due."""
+    run = store.run
     cards.follow_change(store, world.catalog, world.now)  # First: a new card needs no update.
     if run.journal.entries:
         outbox.follow_change(run, store.steps_before, world.catalog, world.now)
@@ -62,9 +68,9 @@ def commit(store: Store, world: DatabaseWorld) -> None:
     unblocked = [*pauses.follow_change(store, world), *concerned]
     # Nobody waits for an attempt to start.
     is_awaited = len(run.journal.entries) > len(run.journal.attempts_started)
-    changed = [run.id] if is_awaited and not store.is_new else []
+    changed = {run.id} if is_awaited and not store.is_new else set()
     due = [run.id] if run.due_at is not None and run.due_at <= world.now else []
-    transaction.on_commit(lambda: waking.announce(changed=changed, due={*due, *unblocked}))
+    return changed, {*due, *unblocked}
 
 
 def _runs_of_rival_updates(store: Store, world: DatabaseWorld) -> set[UUID]:

@@ -9,7 +9,7 @@ from django.db.models import Exists, OuterRef
 
 from approvals import models
 from approvals.catalog import Catalog
-from approvals.models.sql import Writes
+from approvals.models.writes import Writes
 from approvals.saga.state import Run, Step
 from approvals.saga.steps import step_id
 from approvals.saga.things.marks import MARKED_FIELDS, Mark, MarkKind, marks_of, touch_mark

@@ -5,7 +5,8 @@ from datetime import datetime
 from typing import Any
 
 from approvals import models
-from approvals.models.sql import Writes, query
+from approvals.models.sql import query
+from approvals.models.writes import Writes
 from approvals.saga.actors import Actor
 from approvals.saga.flow import escalations
 from approvals.saga.remedies import rewinding
@@ -57,7 +58,8 @@ def make_due_undos(run: Run, world: World) -> None:
 
 def update_items(changes: dict[Any, dict[str, Any]]) -> None:
     writes = Writes()
-    writes.update_each(models.RewindItem, changes)
+    for item_id, changed in changes.items():
+        writes.update(models.RewindItem, changed, id=item_id)
     writes.flush()
 
 

@@ -10,7 +10,7 @@ from django.utils import timezone
 from approvals import models
 from approvals.catalog import Catalog
 from approvals.engine import marks, record, search_terms, sensitive_values
-from approvals.models.sql import Writes
+from approvals.models.writes import Writes
 from approvals.saga.intake.intents import Identity
 from approvals.saga.rights import asked_groups, awaited_groups
 from approvals.saga.state import Run, Step
@@ -28,7 +28,10 @@ FEED_FIELDS = frozenset({"status", "revision", "claim_by", "identifiers", "uncon
 class Store:
     """Remembers the run as it was loaded. A run that is not stored yet has no `bookkeeping`."""
 
-    def __init__(self, run: Run, bookkeeping: Bookkeeping | None) -> None:
+    def __init__(
+        self, run: Run, bookkeeping: Bookkeeping | None, shared: Writes | None = None
+    ) -> None:
+        """Whoever gives it `shared` writes flushes them."""
         self.run = run
         self.is_new = bookkeeping is None
         self.bookkeeping = bookkeeping or Bookkeeping()
@@ -36,7 +39,7 @@ class Store:
         self.steps_before = run.steps.stored.fields
         self._run_before: Fields = {}
         self._escalations_before: list[Fields] = []
-        self._writes = Writes()
+        self._writes, self._is_shared = shared or Writes(), shared is not None
         if not self.is_new:
             self._run_before = {**_fields_of(run), **vars(self.bookkeeping)}
             self._escalations_before = [dict(vars(one)) for one in run.escalations]
@@ -80,7 +83,8 @@ class Store:
         values = sensitive_values.new_rows(run, self.changed_steps, self.steps_before)
         writes.insert(models.SensitiveValue, values)
         writes.insert(models.Event, events)
-        writes.flush()
+        if not self._is_shared:
+            writes.flush()
         if run.journal.files:
             models.File.objects.bulk_create(models.File.of(run.id, x) for x in run.journal.files)
 
@@ -96,7 +100,7 @@ class Store:
             run.guests = tuple(sorted(set(run.guests).union(*map(asked_groups, waiting))))
 
     def _save_steps(self, step_updates: Mapping[str, Fields], now: datetime) -> None:
-        new_rows, changes, taking_locks = [], {}, {}
+        new_rows, taking_locks = [], {}
         for step in self.changed_steps:
             updates = {
                 **step_updates[step.key],
@@ -113,11 +117,11 @@ class Store:
             elif updates.get("holds_lock"):
                 taking_locks[row_id] = updates
             else:
-                changes[row_id] = updates
-        self._writes.update_each(models.Step, changes)
+                self._writes.update(models.Step, updates, id=row_id)
         if taking_locks or any(row["holds_lock"] for row in new_rows):
             self._writes.flush()  # Its last holder must have let go, or the index would object.
-        self._writes.update_each(models.Step, taking_locks)
+        for row_id, updates in taking_locks.items():
+            self._writes.update(models.Step, updates, id=row_id)
         self._writes.insert(models.Step, new_rows)
 
     def _save_intent_parts(self, step_updates: Mapping[str, Fields]) -> None:

@@ -80,7 +80,7 @@ def wake_unless_queued(overdue_by: Mapping[UUID, timedelta]) -> bool:
         due = zip(overdue_by.items(), marks, strict=True)
         if unmarked := [run_id for (run_id, late), mark in due if not mark or late > patience]:
             job_ids = chain.from_iterable(one.get_job_ids(0, MAX_JOBS_READ) for one in queues)
-            in_line = {job_id.partition("_")[0] for job_id in job_ids}
+            in_line = set(map(run_of, job_ids))
             unqueued = [run_id for run_id in unmarked if str(run_id) not in in_line]
             with queue.connection.pipeline() as pipeline:
                 # Those in line too, or each would seem lost from when a worker takes it.
@@ -92,8 +92,13 @@ def wake_unless_queued(overdue_by: Mapping[UUID, timedelta]) -> bool:
     return bool(try_redis(wake))
 
 
-def take_off_queue(job: Job) -> None:
-    try_redis(lambda queue: queue.connection.delete(job.key, _queued_mark(job.args[0])))
+def run_of(job_id: str) -> str:
+    return job_id.partition("_")[0]
+
+
+def take_off_queue(job_id: str) -> None:
+    keys = Job.key_for(job_id), _queued_mark(run_of(job_id))
+    try_redis(lambda queue: queue.connection.delete(*keys))
 
 
 @lru_cache(maxsize=4)

@@ -250,7 +250,7 @@ class DatabaseWorld:
     def reserve(self, step: Step, terms: Terms, accounts: Collection[str] = ()) -> bool:
         is_a_try = any(_try_is_due(pause, self.now) for pause in self.connection_pauses(step))
         wanted = {
-            **{f"intent {name}": True for name in locks_for(self, step)},
+            **dict.fromkeys(self.intent_locks(step), True),
             **{f"account {row_id}": True for row_id in accounts},
             f"resource {step.lock}": bool(step.lock),
             f"rate {step.action}": terms.rate_limit is not None,
@@ -258,17 +258,24 @@ class DatabaseWorld:
             f"connection {step.connection}": is_a_try,
         }
         names = {name for name, needed in wanted.items() if needed} - self._reserved
-        if names and not self._reserved:
-            locks.take(*names)
-        # Waiting while holding others would break the one order that rules out deadlocks.
-        elif names and not locks.try_take(*names):
+        if names and not self._lock(names):
             return False
         self._reserved |= names
-        if names:
-            self._forget_answers()
         if is_a_try:
             del self.pauses  # Another worker may have taken the try meanwhile.
         self.now = max(self.now, timezone.now())  # A lease must not start before the wait did end.
+        return True
+
+    def intent_locks(self, step: Step) -> Collection[str]:
+        return [f"intent {name}" for name in locks_for(self, step)]
+
+    def _lock(self, names: set[str]) -> bool:
+        if not self._reserved:
+            locks.take(*names)
+        # Waiting while holding others would break the one order that rules out deadlocks.
+        elif not locks.try_take(*names):
+            return False
+        self._forget_answers()
         return True
 
     def _forget_answers(self) -> None:

@@ -1,19 +1,24 @@
 """A worker's side of a run: lease a call, then hand in its result and lease the next."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import timedelta
+from functools import partial
 from uuid import UUID
 
 from django.utils import timezone
 
 from approvals.engine.changes import locked
+from approvals.engine.convoys import change_together
 from approvals.engine.loading import Lock
 from approvals.engine.rewinds import make_due_undos
-from approvals.engine.store import make_due
+from approvals.engine.store import Store, make_due
+from approvals.engine.world import DatabaseWorld
 from approvals.saga.calls.work import Capacity, Checks, Result, Send, Work, lane_of
 from approvals.saga.errors import ConnectorMissing
 from approvals.saga.flow import progress
 from approvals.saga.state import Run
+from approvals.selectors.runs.states import parse_id
 
 FAULTS_BEFORE_SETTING_ASIDE = 3
 PAUSE_AFTER_FAULT = timedelta(seconds=1)
@@ -32,28 +37,52 @@ class Assignment:
         return lane_of(self.run, step)
 
 
+@dataclass(frozen=True)
+class Look:
+    """What a worker wants of a run: to hand in a call's result if it has one, and the next call."""
+
+    run_id: UUID
+    capacity: Capacity | None = None
+    done: tuple[Work, Result] | None = None
+    wants_more: bool = True
+
+
 def work_lease(run_id: UUID | str, capacity: Capacity | None = None) -> Assignment | None:
-    """Raises `NotFound` if the run is being changed: whoever does that wakes it again."""
-    with locked(run_id, lock=Lock.IF_FREE) as (store, world):
-        world.require_connectors(store.run)
-        if world.has_due_undos:
-            make_due_undos(store.run, world)
-        progress.advance(store.run, world)
-        work = progress.next_work(store.run, world, capacity)
-    return Assignment(store.run, work, world.catalog_version) if work else None
+    return work_alone(Look(parse_id(run_id, "run"), capacity))
 
 
 def work_hand_in(
     done_work: Assignment, result: Result, *, wants_more: bool, capacity: Capacity | None = None
 ) -> Assignment | None:
-    with locked(done_work.run.id) as (store, world):
-        if world.has_due_undos:
-            make_due_undos(store.run, world)
+    return work_alone(Look(done_work.run.id, capacity, (done_work.work, result), wants_more))
+
+
+def work_alone(look: Look) -> Assignment | None:
+    """With no result, raises `NotFound` if the run is being changed: that wakes it again."""
+    with locked(look.run_id, lock=Lock.WAIT if look.done else Lock.IF_FREE) as (store, world):
+        return _take(look, store, world)
+
+
+def work_together(looks: Iterable[Look]) -> dict[UUID, Assignment | None]:
+    """At different runs, in one transaction. A run that is missing needs `work_alone`."""
+    return change_together({look.run_id: partial(_take, look) for look in looks})
+
+
+def _take(look: Look, store: Store, world: DatabaseWorld) -> Assignment | None:
+    run = store.run
+    if not look.done:
+        world.require_connectors(run)
+    if world.has_due_undos:
+        make_due_undos(run, world)
+    if look.done:
         work = progress.hand_in(
-            store.run, world, done_work.work, result, wants_more=wants_more, capacity=capacity
+            run, world, *look.done, wants_more=look.wants_more, capacity=look.capacity
         )
         store.bookkeeping.faults = 0
-    return Assignment(store.run, work, world.catalog_version) if work else None
+    else:
+        progress.advance(run, world)
+        work = progress.next_work(run, world, look.capacity)
+    return Assignment(run, work, world.catalog_version) if work else None
 
 
 def work_keep_result(done_work: Assignment, result: Result) -> None:

@@ -26,9 +26,11 @@ class Bulkhead:
     @contextmanager
     def offering(self, run_id: UUID) -> Iterator[Capacity]:
         """For one look at a run. If it wanted a full lane, it is woken when that has room."""
-        with self._lock:
-            capacity = Capacity(self._full_lanes())
-        yield capacity
+        capacity = _Booking(self)
+        try:
+            yield capacity
+        finally:
+            self.book(capacity, None)
         if not capacity.wanted:
             return
         with self._lock:
@@ -38,6 +40,14 @@ class Bulkhead:
                     self._in_line[lane][run_id] = None
         if has_room_by_now:
             self.wake([run_id])
+
+    def book(self, booking: "_Booking", lane: str | None) -> bool:
+        """In place of what it had booked. False: the lane is full."""
+        with self._lock:
+            self._calls.subtract(filter(None, [booking.lane]))
+            booking.lane = None if lane in self._full_lanes() else lane
+            self._calls.update(filter(None, [booking.lane]))
+        return booking.lane is not None
 
     @contextmanager
     def calling(self, lane: str) -> Iterator[None]:
@@ -62,6 +72,20 @@ class Bulkhead:
     def _full_lanes(self) -> frozenset[str]:
         allowed = CALLS_PER_FREE_THREAD * max(self.threads - self._calls.total() - 1, 0)
         return frozenset(lane for lane, calls in self._calls.items() if calls > allowed)
+
+
+class _Booking(Capacity):
+    """Counts a call from when it is admitted, since many are leased before the first is made."""
+
+    def __init__(self, owner: Bulkhead) -> None:
+        super().__init__()
+        self._owner = owner
+        self.lane: str | None = None
+
+    def admits(self, lane: str) -> bool:
+        if not (is_booked := self._owner.book(self, lane)):
+            self.wanted.add(lane)
+        return is_booked
 
 
 bulkhead = Bulkhead()

@@ -13,11 +13,11 @@ TRANSACTIONS_AT_ONCE = 4
 # A turn may be held up by a frozen process's lock, which must not hold up every other run.
 MAX_WAIT_FOR_TURN_SECONDS = 2
 # Only new jobs count, or a few long runs would shut them out.
-SHORT_LINE = TRANSACTIONS_AT_ONCE
+SHORT_LINE = 16
 MAX_WAIT_FOR_SHORT_LINE_SECONDS = 0.1
 
 _turns = threading.Semaphore(TRANSACTIONS_AT_ONCE)
-_in_line: set[int] = set()  # the threads of new jobs that wait for a turn
+_in_line: set[int] = set()  # the threads of new jobs whose first look is not over
 _line_moved = threading.Condition()
 
 
@@ -28,13 +28,20 @@ def wait_for_short_line() -> None:
 
 
 @contextmanager
-def database_turn(*, is_new_job: bool = False) -> Iterator[None]:
+def in_line(*, is_new_job: bool) -> Iterator[None]:
     if is_new_job:
         _in_line.add(threading.get_ident())
+    try:
+        yield
+    finally:
+        with _line_moved:
+            _in_line.discard(threading.get_ident())
+            _line_moved.notify()
+
+
+@contextmanager
+def database_turn() -> Iterator[None]:
     has_turn = _turns.acquire(timeout=MAX_WAIT_FOR_TURN_SECONDS)
-    with _line_moved:
-        _in_line.discard(threading.get_ident())
-        _line_moved.notify()
     try:
         yield
     finally:

@@ -4,22 +4,31 @@ import logging
 import threading
 import time
 from contextlib import suppress
+from uuid import UUID
 
 from approvals.models.errors import DATABASE_TROUBLE
-from approvals.saga.calls.work import Result
+from approvals.saga.calls.work import Result, Work
 from approvals.saga.errors import NotFound
+from approvals.selectors.runs.snapshots import is_known_to_be_long
 from approvals.selectors.runs.states import parse_id
 from approvals.services.work import (
     Assignment,
-    work_hand_in,
+    Look,
+    work_alone,
     work_keep_result,
-    work_lease,
     work_note_fault,
     work_put_off,
 )
 from approvals.workers.bulkhead import bulkhead
 from approvals.workers.calls import perform
-from approvals.workers.database import database_turn, is_crowded, one_at_a_time, release_database
+from approvals.workers.convoys import Convoys
+from approvals.workers.database import (
+    database_turn,
+    in_line,
+    is_crowded,
+    one_at_a_time,
+    release_database,
+)
 
 logger = logging.getLogger(__name__)
 
@@ -29,18 +38,15 @@ RECONNECT_SECONDS = 0.5
 
 # Set when the process is told to stop: calls in flight finish, and no new ones are leased.
 stopping = threading.Event()
+# A worker process has them. Without, each look is a transaction of the caller's own.
+convoys: Convoys | None = None
 
 
 def look_at_run(run_id: str) -> None:
     try:
         if is_crowded(wanted := parse_id(run_id, "run")):
             return
-        with (
-            one_at_a_time(wanted),
-            database_turn(is_new_job=True),
-            bulkhead.offering(wanted) as capacity,
-        ):
-            assignment = None if stopping.is_set() else work_lease(run_id, capacity)
+        assignment = _look(wanted)
         while assignment is not None:
             assignment = _work_in_lane(assignment)
     except NotFound:
@@ -53,6 +59,19 @@ def look_at_run(run_id: str) -> None:
             _note_fault(run_id, error)
     finally:
         release_database()
+
+
+def _look(run_id: UUID, done: tuple[Work, Result] | None = None) -> Assignment | None:
+    with one_at_a_time(run_id), in_line(is_new_job=not done), bulkhead.offering(run_id) as capacity:
+        if stopping.is_set() and not done:
+            return None
+        look = Look(run_id, capacity, done, wants_more=not stopping.is_set())
+        if convoys and not is_known_to_be_long(run_id):
+            release_database()
+            if run_id in (outcomes := convoys.join(look)):
+                return outcomes[run_id]
+        with database_turn():
+            return work_alone(look)
 
 
 def _work_in_lane(first: Assignment) -> Assignment | None:
@@ -80,9 +99,7 @@ def _hand_in(assignment: Assignment, result: Result) -> Assignment | None:
     run_id, deadline = assignment.run.id, time.monotonic() + KEEP_RESULT_SECONDS
     while True:
         try:
-            with one_at_a_time(run_id), database_turn(), bulkhead.offering(run_id) as capacity:
-                more = not stopping.is_set()
-                return work_hand_in(assignment, result, wants_more=more, capacity=capacity)
+            return _look(run_id, (assignment.work, result))
         except DATABASE_TROUBLE:
             if time.monotonic() > deadline:
                 raise

@@ -14,12 +14,12 @@ from django.core.management import CommandError
 from django_rq.workers import get_worker_class
 from rq import Queue, SimpleWorker
 from rq.exceptions import DequeueTimeout
-from rq.job import Job
 from rq.worker_registration import register
 
 from approvals.engine import waking
 from approvals.workers import jobs
 from approvals.workers.bulkhead import bulkhead
+from approvals.workers.convoys import Convoys
 from approvals.workers.couriers import keep_delivering
 from approvals.workers.database import wait_for_short_line
 from approvals.workers.reconciling import keep_reconciling
@@ -58,25 +58,24 @@ class ThreadWorker(SimpleWorker):
         finally:
             self.register_death()  # type: ignore[no-untyped-call]
 
-    def execute_job(self, job: Job, queue: Queue) -> None:
-        """Without RQ's registries and results: a lost job is found again from PostgreSQL."""
-        jobs.look_at_run(str(job.args[0]))  # Never the function that the job names.
-        waking.take_off_queue(job)
-
     def _take_job(self, threads: Threads) -> None:
+        """Without RQ's registries and results: a lost job is found again from PostgreSQL."""
         with suppress(DequeueTimeout):
-            if taken := Queue.dequeue_any(
-                self.queues, DEQUEUE_SECONDS, connection=self.connection, serializer=self.serializer
-            ):
-                job, queue = taken
-                self.queues.sort(key=lambda one: one.name == queue.name)  # The other is next.
-                threads.start(str(job.args[0]), partial(self.execute_job, job, queue))
+            keys = [queue.key for queue in self.queues]
+            key, job_id = map(bytes.decode, Queue.lpop(keys, DEQUEUE_SECONDS, self.connection))
+            self.queues.sort(key=lambda one: one.key == key)  # The other is next.
+            threads.start(waking.run_of(job_id), partial(_do_job, job_id))
+
+
+def _do_job(job_id: str) -> None:
+    jobs.look_at_run(waking.run_of(job_id))
+    waking.take_off_queue(job_id)
 
 
 def work(thread_count: int, stop: threading.Event) -> None:
     """Work until `stop` is set, then let the calls in flight finish."""
     jobs.stopping.clear()
-    threads = Threads(thread_count)
+    threads, jobs.convoys = Threads(thread_count), Convoys()
     bulkhead.threads, bulkhead.wake = thread_count, threads.wake
     # A daemon, so that a Redis that hangs cannot keep the process from ending.
     listener = Thread(target=_keep_listening, args=(threads,), name="rq", daemon=True)
@@ -93,6 +92,7 @@ def work(thread_count: int, stop: threading.Event) -> None:
         keep_sweeping(threads, stop)
     finally:
         threads.finish()
+        jobs.convoys = None
         for thread in pool:
             thread.join()
         listener.join(2 * DEQUEUE_SECONDS)

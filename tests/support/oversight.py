@@ -9,6 +9,7 @@ from contextlib import suppress
 from datetime import timedelta
 from itertools import count
 from types import SimpleNamespace
+from uuid import UUID
 
 import httpx
 import pytest
@@ -25,7 +26,7 @@ from approvals.selectors.operations.due import due_runs
 from approvals.services.access import accounts
 from approvals.services.catalogs import catalog_apply
 from approvals.services.runs import callbacks
-from approvals.services.work import work_hand_in, work_lease
+from approvals.services.work import Look, work_alone, work_together
 from approvals.workers.calls import perform
 from tests.support.catalogs import shop_catalog
 from tests.support.processes import PATIENCE_SECONDS, wait_for
@@ -152,11 +153,18 @@ class Site(Installation):
         pytest.fail("A run is due again and again.")
 
     def look(self, run_id):
-        assignment = None
-        with suppress(NotFound):  # Another thread is changing it.
-            assignment = work_lease(run_id)
-        while assignment:
-            assignment = work_hand_in(assignment, perform(assignment), wants_more=True)
+        self.look_together(run_id)
+
+    def look_together(self, *run_ids):
+        """As a worker does: in a convoy, and alone if that leaves a run behind."""
+        looks = [Look(UUID(str(run_id))) for run_id in run_ids]
+        while looks:
+            outcomes = work_together(looks)
+            for look in (one for one in looks if one.run_id not in outcomes):
+                with suppress(NotFound):  # Another thread is changing it.
+                    outcomes[look.run_id] = work_alone(look)
+            calls = filter(None, outcomes.values())
+            looks = [Look(one.run.id, done=(one.work, perform(one))) for one in calls]
 
     def skip(self, duration):
         """Move the clock, with no worker looking."""

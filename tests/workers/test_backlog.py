@@ -65,11 +65,10 @@ def long_line():
     go_on = threading.Event()
 
     def take_a_turn():
-        with database.database_turn(is_new_job=True):
+        with database.in_line(is_new_job=True):
             go_on.wait()
 
-    count = database.TRANSACTIONS_AT_ONCE + database.SHORT_LINE
-    threads = [threading.Thread(target=take_a_turn) for _ in range(count)]
+    threads = [threading.Thread(target=take_a_turn) for _ in range(database.SHORT_LINE)]
     try:
         for thread in threads:
             thread.start()
@@ -83,7 +82,6 @@ def long_line():
 
 @pytest.mark.parametrize(("patience", "gets_in"), [(60, False), (0.01, True)])
 def test_new_work_waits_for_a_short_line_but_not_for_ever(monkeypatch, patience, gets_in):
-    monkeypatch.setattr(database, "MAX_WAIT_FOR_TURN_SECONDS", 60)
     monkeypatch.setattr(database, "MAX_WAIT_FOR_SHORT_LINE_SECONDS", patience)
     newcomer = threading.Thread(target=database.wait_for_short_line)
     with long_line():

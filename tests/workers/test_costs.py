@@ -1,5 +1,7 @@
 """What a saga asks of the database. A figure that grows needs a reason."""
 
+from uuid import UUID
+
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
@@ -7,7 +9,7 @@ from django.test.utils import CaptureQueriesContext
 from approvals.models.sql import query
 from approvals.selectors.gate.other_runs import DUPLICATES
 from approvals.selectors.runs import snapshots
-from approvals.services.work import work_hand_in, work_lease
+from approvals.services.work import Look, work_hand_in, work_lease, work_together
 from approvals.workers.calls import perform
 from tests.support.catalogs import charge, ship
 
@@ -48,8 +50,20 @@ def test_each_stage_of_a_gated_saga_is_one_commit_and_a_few_statements(committin
     assert (start[1], lease, step, approval) == (1, (4, 1), (5, 1), (4, 1))
 
 
+def test_a_convoy_takes_as_few_statements_for_many_runs_as_for_one(committing_site):
+    site = committing_site
+    site.approve(site.agent.start(charge("warm")), "charge")
+    plans = [(ship(f"a{n}", key="a"), ship(f"b{n}", key="b")) for n in range(8)]
+    looks = [Look(UUID(site.agent.start(*plan).id)) for plan in plans]
+    calls, lease = cost_of(lambda: work_together(looks))
+    results = [Look(run_id, done=(one.work, perform(one))) for run_id, one in calls.items()]
+    calls, step = cost_of(lambda: work_together(results))
+    assert ([one.work.step for one in calls.values()], lease, step) == (["b"] * 8, (4, 1), (4, 1))
+
+
 def test_a_young_database_does_not_learn_to_read_all_steps_for_duplicates(site):
     site.agent.start(ship())
+    query("RESET enable_seqscan")
     values = {"intents": ["any"], "ids": [], "run": None, "since": None, "cleared": None}
     plan = query(f"EXPLAIN {DUPLICATES}", values | {"only_rejected": False})
     assert "Seq Scan on approvals_step" not in str(plan)

@@ -48,6 +48,10 @@ ALSO_ASKED_FOR = """
     SELECT wanted FROM unnest(%s::text[]) AS wanted WHERE wanted <> ''
         AND EXISTS (SELECT FROM approvals_step WHERE intent = wanted AND run_id <> %s)
 """
+ASKED_FOR_MORE_THAN_ONCE = f"""
+    SELECT wanted FROM unnest({any_value("intents", "text[]")}) AS wanted
+    WHERE EXISTS (SELECT FROM approvals_step WHERE intent = wanted OFFSET 1)
+"""
 # While anything is paused, as all through a rewind, every attempt asks this twice.
 PAUSE_COLUMNS = [field.attname for field in models.Pause._meta.fields]
 PAUSES = (
@@ -81,6 +85,10 @@ def duplicates_of(
 def also_asked_for(run_id: UUID, intents: Collection[str]) -> set[str]:
     """Those of the intents that a step of another run has, whatever became of it."""
     return {intent for (intent,) in query(ALSO_ASKED_FOR, [list(intents), run_id])}
+
+
+def asked_for_more_than_once(intents: Collection[str]) -> set[str]:
+    return {intent for (intent,) in query(ASKED_FOR_MORE_THAN_ONCE, {"intents": list(intents)})}
 
 
 def unsettled_like(run_id: UUID, likeness: Likeness) -> list[Rival]:

@@ -3,7 +3,7 @@
 import threading
 import time
 from collections import OrderedDict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from operator import attrgetter
 from uuid import UUID
@@ -11,7 +11,7 @@ from uuid import UUID
 from django.db import connection
 from pydantic import ConfigDict, TypeAdapter
 
-from approvals.models.sql import query
+from approvals.models.sql import any_value, query
 from approvals.saga.actors import Actor
 from approvals.saga.indexing.steps import Steps, StoredSteps
 from approvals.saga.state import Escalation, Run, Step
@@ -38,30 +38,38 @@ LOAD_MANY = f"""
         ORDER BY position))::text
     FROM approvals_run AS run WHERE id = ANY(%(runs)s)
 """
-SNAPSHOT = f"""
-    WITH known AS (
-        -- The chain shows that what is remembered is this run's past, even after a failover.
-        SELECT coalesce(max(%(version)s::int), -1) AS version FROM approvals_event
-        WHERE run_id = %(id)s AND sequence = %(event_count)s::int AND hash = %(event_head)s
-    )
-    SELECT json_build_object(
+_LOADED = f"""
+    json_build_object(
         'run', {RUN},
         'bookkeeping', json_build_object(
             'version', run.version, 'event_count', event_count, 'event_head', event_head,
             'escalation_count', escalation_count, 'faults', faults),
-        'known_version', (SELECT version FROM known),
-        'version_at_start', (SELECT version FROM approvals_run WHERE id = %(id)s),
+        'known_version', {{known}},
+        'version_at_start', (SELECT version FROM approvals_run WHERE id = run.id),
         'steps', ARRAY(
             SELECT row_to_json(step) FROM approvals_step AS step
-            WHERE run_id = %(id)s AND version > (SELECT version FROM known)
+            WHERE run_id = run.id AND version > {{known}}
             -- The bound and the order only lead the planner to the index of changed steps.
             AND version <= run.version ORDER BY version),
         'escalations', {ESCALATIONS},
         'catalog_version', {CATALOG_VERSION},
         'has_pauses', {HAS_PAUSES},
         'has_due_undos', EXISTS(
-            SELECT FROM approvals_rewinditem WHERE run_id = %(id)s AND phase = 'due')
+            SELECT FROM approvals_rewinditem WHERE run_id = run.id AND phase = 'due' OFFSET 0)
     )::text
+"""
+SNAPSHOT = f"""
+    WITH known AS (
+        -- The chain shows that what is remembered is this run's past, even after a failover.
+        SELECT coalesce(max(%(version)s::int), -1) AS version FROM approvals_event
+        WHERE run_id = %(id)s AND sequence = %(event_count)s::int AND hash = %(event_head)s
+    )
+    SELECT {_LOADED.format(known="(SELECT version FROM known)")}
+"""
+SHORT_SNAPSHOTS = f"SELECT {_LOADED.format(known=-1)}"
+OF_SHORT_RUNS = f"""
+    FROM approvals_run AS run WHERE id = ANY({any_value("ids", "uuid[]")}) AND NOT EXISTS (
+        SELECT FROM approvals_step WHERE run_id = run.id OFFSET {MIN_STEPS_REMEMBERED - 1})
 """
 OF_RUN = "FROM approvals_run AS run WHERE id = %(id)s"
 READ = f"{SNAPSHOT} {OF_RUN}"
@@ -127,14 +135,26 @@ def snapshot(run_id: UUID, statement: str = READ) -> Loaded | None:
         with _memories_lock:
             _memories.pop(run_id, None)
         return snapshot(run_id, statement)
-    loaded.steps.sort(key=attrgetter("position"))
-    stored = (memory.stored if is_partial else StoredSteps()).updated(map(vars, loaded.steps))
-    loaded.run.steps, loaded.run.escalations = Steps(Step, stored), loaded.escalations
+    stored = _assemble(loaded, memory.stored if is_partial else StoredSteps())
     if len(stored.keys) >= MIN_STEPS_REMEMBERED and not loaded.run.ended:
         _remember(
             run_id, _Memory(Bookkeeping(**vars(loaded.bookkeeping)), stored, time.monotonic())
         )
     return loaded
+
+
+def short_snapshots(run_ids: Collection[UUID], statement: str) -> list[Loaded]:
+    """`statement` starts with `SHORT_SNAPSHOTS`. A run that changed meanwhile is left out."""
+    rows = query(statement, {"ids": "{" + ",".join(map(str, run_ids)) + "}"})
+    found = [_parser.validate_json(row[0]) for row in rows]
+    whole = [loaded for loaded in found if loaded.bookkeeping.version == loaded.version_at_start]
+    for loaded in whole:
+        _assemble(loaded, StoredSteps())
+    return whole
+
+
+def is_known_to_be_long(run_id: UUID) -> bool:
+    return run_id in _memories
 
 
 def whole_runs(
@@ -155,6 +175,13 @@ def whole_runs(
 def parse_whole(text: str) -> tuple[Run, list[Escalation], list[Step]]:
     """A row of `LOAD_MANY`, or of a statement like it."""
     return _whole_run_parser.validate_json(text)
+
+
+def _assemble(loaded: Loaded, known: StoredSteps) -> StoredSteps:
+    loaded.steps.sort(key=attrgetter("position"))
+    stored = known.updated(map(vars, loaded.steps))
+    loaded.run.steps, loaded.run.escalations = Steps(Step, stored), loaded.escalations
+    return stored
 
 
 def _fetch(run_id: UUID, memory: _Memory, statement: str) -> Loaded | None:

@@ -8,7 +8,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from approvals import models
-from approvals.models.sql import Writes
+from approvals.models.writes import Writes
 from approvals.services.overview.figures import figures_rebuild
 from oversight.demo.past import plots
 from oversight.demo.past.rehearsal import QuietWorld, Rehearsal, Rows
