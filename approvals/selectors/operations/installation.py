@@ -44,6 +44,9 @@ GLANCE = f"""
             ORDER BY id LIMIT %(most)s) AS discrepancies),
         (SELECT lock FROM approvals_step WHERE blocker = 'clock' AND {{of_run}}
             ORDER BY blocker, lock LIMIT 1) IS NOT NULL,
+        EXISTS(SELECT FROM approvals_rewind AS rewind WHERE team <> '' AND {{of_run}} OR team = ''
+            AND EXISTS(SELECT FROM approvals_agent WHERE name = rewind.agent_id AND {{of_run}})),
+        %(administers)s AND EXISTS(SELECT FROM approvals_user WHERE groups <> '[]'),
         (SELECT max(number) FROM approvals_catalogversion),
         {TEAMS}
 """
@@ -62,6 +65,9 @@ class Glance:
     discrepancies: Capped
     has_books: bool
     has_scheduled: bool
+    has_rewinds: bool
+    has_notifications: bool
+    has_groups: bool  # Members are looked for only on an admin's behalf.
     may_request: bool
     catalog_version: int | None
     teams: list[str]  # all that there are, whoever is looking
@@ -94,12 +100,14 @@ def setup(actor: Actor) -> Setup:
 def glance(actor: Actor, most_counted: int) -> Glance:
     values = {"most": most_counted + 1, "since": timezone.now() - SILENT_WORKER_IS_GONE_AFTER}
     values["asked_as"] = groups_asked_as(actor)
+    values["administers"] = actor.can(Ability.ADMINISTER)
     visible = visible_to(actor)
     statement = GLANCE.format(
         run=visible.team_sql(), of_run=visible.listed.team_sql(), pauses=in_force_sql(visible)
     )
     ((has_runs, has_worker, has_pauses, has_observations, *rest),) = query(statement, values)
-    escalations, steps, discrepancies, has_scheduled, version, teams = rest
+    escalations, steps, discrepancies, has_scheduled, has_rewinds, has_members, version, teams = rest
+    catalog = catalog_at(version)
     return Glance(
         not has_runs and all(map(actor.sees, teams)),
         has_worker,
@@ -108,9 +116,12 @@ def glance(actor: Actor, most_counted: int) -> Glance:
         escalations=Capped(escalations, most_counted),
         left_over=Capped(steps + discrepancies, most_counted),
         discrepancies=Capped(discrepancies, most_counted),
-        has_books=bool(catalog_at(version).books),
+        has_books=bool(catalog.books),
         has_scheduled=has_scheduled,
-        may_request=bool(requestable(actor, catalog_at(version))),
+        has_rewinds=has_rewinds,
+        has_notifications=bool(catalog.notify),
+        has_groups=bool(has_members or teams or any(rule.groups for rule in catalog.rules)),
+        may_request=bool(requestable(actor, catalog)),
         catalog_version=version,
         teams=teams,
         sees_a_share=bool(teams and visible.listed.teams),

@@ -2,8 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from operator import attrgetter
 
 from approvals.saga.actors import Ability, Actor
+from approvals.saga.vocabulary import Role
 from approvals.selectors.batches.cards import entries
 from approvals.selectors.counts import Capped
 from approvals.selectors.operations.installation import Glance, has_agents
@@ -17,10 +19,9 @@ class Destination:
     label: str
     url_name: str  # every address that starts with this one counts as being here
     icon: str
-    section: str = ""  # neighbours with the same section get one heading
     needs: Ability = Ability.READ
     count: Callable[[Actor, Glance], Capped] | None = None
-    shown_while: Callable[[Glance], bool] = lambda _: True
+    in_use: Callable[[Glance], bool] = lambda _: True  # If not, another page should link to it.
 
 
 def _approvals_waiting(person: Actor, glance: Glance) -> Capped:
@@ -30,45 +31,49 @@ def _approvals_waiting(person: Actor, glance: Glance) -> Capped:
     )
 
 
+def own_pages(person: Actor) -> list[str]:
+    """Those of all their roles, beginning with the one that they land on."""
+    pages = (name for role, names in OWN_PAGES.items() if role in person.roles for name in names)
+    return list(dict.fromkeys(pages))
+
+
 def landing_of(person: Actor) -> str:
-    """The name of the page with this person's own work."""
-    if not has_agents():
-        return "start"
-    pages = {
-        Ability.OVERRULE: "overview",
-        Ability.DECIDE: "approvals",
-        Ability.REMEDY: "work",
-        Ability.ADMINISTER: "catalog",
-    }
-    return next((name for ability, name in pages.items() if person.can(ability)), "overview")
+    return own_pages(person)[0] if has_agents() else "start"
 
 
 NAVIGATION = [
-    Destination("Get started", "start", "rocket", shown_while=lambda glance: glance.is_new),
+    Destination("Get started", "start", "rocket", in_use=attrgetter("is_new")),
     Destination("Approvals", "approvals", "inbox", count=_approvals_waiting),
-    Destination(
-        "Scheduled", "scheduled", "calendar-clock", shown_while=lambda glance: glance.has_scheduled
-    ),
+    Destination("Scheduled", "scheduled", "calendar-clock", in_use=attrgetter("has_scheduled")),
     Destination("Escalations", "escalations", "siren", count=lambda _, glance: glance.escalations),
     Destination("Work list", "work", "list-todo", count=lambda _, glance: glance.left_over),
-    Destination("Your requests", "requests", "send", shown_while=lambda glance: glance.may_request),
+    Destination("Your requests", "requests", "send", in_use=attrgetter("may_request")),
     Destination("Runs", "runs", "workflow"),
-    Destination("Overview", "overview", "chart-column", section="Insight"),
-    Destination("Where sagas break", "breaks", "unlink", section="Insight"),
+    Destination("Overview", "overview", "chart-column"),
+    Destination("Where sagas break", "breaks", "unlink"),
+    Destination("Observed calls", "observations", "eye", in_use=attrgetter("has_observations")),
+    Destination("Books", "books", "scale", in_use=attrgetter("has_books")),
+    Destination("Audit log", "audit", "scroll-text"),
+    Destination("Catalog", "catalog", "book-open"),
+    Destination("Pauses", "pauses", "circle-pause"),
+    Destination("Rewinds", "rewinds", "rewind", in_use=attrgetter("has_rewinds")),
+    Destination("Notifications", "notifications", "bell", in_use=attrgetter("has_notifications")),
+    Destination("People", "admin-people", "user", Ability.ADMINISTER),
     Destination(
-        "Observed calls",
-        "observations",
-        "eye",
-        section="Insight",
-        shown_while=lambda glance: glance.has_observations,
+        "Groups", "admin-groups", "users", Ability.ADMINISTER, in_use=attrgetter("has_groups")
     ),
-    Destination("Books", "books", "scale", "Insight", shown_while=lambda glance: glance.has_books),
-    Destination("Audit log", "audit", "scroll-text", section="Insight"),
-    Destination("Catalog", "catalog", "book-open", section="Control"),
-    Destination("Pauses", "pauses", "circle-pause", section="Control"),
-    Destination("Rewinds", "rewinds", "rewind", section="Control"),
-    Destination("Notifications", "notifications", "bell", section="Control"),
-    Destination("People", "admin-people", "user", "Administration", Ability.ADMINISTER),
-    Destination("Groups", "admin-groups", "users", "Administration", Ability.ADMINISTER),
-    Destination("Agents and keys", "admin-agents", "key", "Administration", Ability.ADMINISTER),
+    Destination("Agents and keys", "admin-agents", "key", Ability.ADMINISTER),
 ]
+
+# What each role sees at once. The rest is folded under "More". Of several roles, the first leads.
+OWN_PAGES = {
+    Role.MANAGER: (
+        *("overview", "approvals", "scheduled", "escalations", "work", "requests", "runs"),
+        *("books", "pauses", "rewinds"),
+    ),
+    Role.OPERATOR: ("approvals", "scheduled", "escalations", "work", "requests", "runs", "pauses"),
+    Role.SUPPORT: ("work", "escalations", "scheduled", "requests", "runs", "pauses"),
+    Role.ADMIN: ("catalog", "admin-people", "admin-groups", "admin-agents", "notifications"),
+    Role.AUDITOR: ("audit", "runs", "books", "overview"),
+    Role.VIEWER: ("overview", "runs"),
+}

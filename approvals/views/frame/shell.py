@@ -39,17 +39,31 @@ class Shell:
 
     @cached_property
     def navigation(self) -> list[dict[str, Any]]:
-        person = self.person
-        return [
+        """The person's own pages first. One that is not in use is listed while they are on it."""
+        if not (person := self.person):
+            return []
+        own = ["start", *navigation.own_pages(person)]
+        places = [
             {
                 **vars(place),
-                "url": (url := _address_of(place.url_name)),
-                "current": f"{self._request.path}/".startswith(f"{url}/"),
+                "url": _address_of(place.url_name),
+                "current": self._is_at(place.url_name),
                 "count": place.count(person, self.glance) if place.count else None,
+                "is_own": place.url_name in own,
             }
             for place in navigation.NAVIGATION
-            if person and person.can(place.needs) and place.shown_while(self.glance)
+            if person.can(place.needs)
+            and (place.in_use(self.glance) or self._is_at(place.url_name))
         ]
+        ranks = {name: rank for rank, name in enumerate(own)}
+        return sorted(places, key=lambda place: ranks.get(place["url_name"], len(own)))
+
+    @property
+    def is_under_more(self) -> bool:
+        return any(place["current"] and not place["is_own"] for place in self.navigation)
+
+    def _is_at(self, url_name: str) -> bool:
+        return f"{self._request.path}/".startswith(f"{_address_of(url_name)}/")
 
     @cached_property
     def pauses(self) -> list[models.Pause]:
