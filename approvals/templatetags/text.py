@@ -5,12 +5,15 @@ import unicodedata
 from html import escape
 
 from django import template
+from django.template.defaultfilters import stringfilter
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
 from approvals.saga.hidden import replace_hidden
+from approvals.saga.values import sentence
 
 register = template.Library()
+register.filter(stringfilter(sentence))
 
 
 @register.filter
