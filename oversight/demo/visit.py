@@ -3,12 +3,16 @@
 import asyncio
 import logging
 from collections.abc import Callable
+from contextlib import suppress
 
 from oversight.demo import cast
+from oversight.demo.people import Person, Refused
 from oversight.demo.player import player_for
 from oversight.demo.site import Demo
 
 logger = logging.getLogger(__name__)
+
+BOOKS, BOOKS_LAG_SECONDS = ("shop_charges", "shop_refunds"), 2  # as in the catalog
 
 WELCOME = """
 The demo is ready at {url}
@@ -48,7 +52,17 @@ async def host_visitor(demo: Demo, say: Callable[[str], None]) -> None:
         else:
             player.resume_scripts()
         say(welcome(demo))
+        if demo.is_new:
+            await _reconcile(Person(player.http, demo.memory.keys[cast.MANAGER.name]))
         await asyncio.Event().wait()
+
+
+async def _reconcile(manager: Person) -> None:
+    """The scheduled reconciliations came before the stories, and had nothing to compare."""
+    await asyncio.sleep(BOOKS_LAG_SECONDS)
+    for books in BOOKS:
+        with suppress(Refused):  # The visitor may have applied another catalog.
+            await manager.call("POST", "/reconciliations", {"books": books})
 
 
 def welcome(demo: Demo) -> str:
