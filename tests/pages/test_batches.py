@@ -124,7 +124,7 @@ def test_new_recipients_and_lookalikes_say_what_was_compared(site, shop, operato
     run = start(site, [to("DE1", "a"), to("DE2", "b"), to("DE3", "c", 5), to("DE3", "d", 5)])
     compared = operator.get(f"{run.path}/compared")
     assert "New recipients 3" in compared
-    assert "taken to be the argument iban" in compared
+    assert "compared by the argument iban" in compared
     assert listed(operator.get(run.path, show="new")) == ["b", "c", "d"]
     assert operator.get(run.path).html.count("New recipient<") == 3
     assert listed(operator.get(run.path, show="duplicate")) == ["c", "d"]
