@@ -21,6 +21,8 @@ PERIODS = {
 
 
 class AuditFilters(HistoryFilters):
+    main = ("q", "topic", "period")  # The page folds the others away.
+
     topic = forms.ChoiceField(
         required=False,
         label="Show",
@@ -44,6 +46,10 @@ class AuditFilters(HistoryFilters):
     )
     kind = forms.CharField(required=False, widget=forms.HiddenInput)
     run = forms.UUIDField(required=False, widget=forms.HiddenInput)
+
+    @property
+    def has_more_in_use(self) -> bool:
+        return any(one.data and not one.is_hidden for one in self if one.name not in self.main)
 
     def clean(self) -> None:
         super().clean()

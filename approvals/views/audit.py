@@ -23,7 +23,9 @@ def log_page(request: HttpRequest, person: Actor) -> HttpResponse:
     teams = None if filters.search().is_about_runs else teams_listed_for(person)
     found = paginate(events, EVENT_ORDER, request.GET.get("cursor"), teams=teams)
     rows = [(one, line_from(one.event)) for one in log.entries(found.items)]
-    return render(request, "audit/log.html", {"filters": filters, "page": found, "rows": rows})
+    has_amounts = any(one.event.step and one.event.step.amount is not None for one, _ in rows)
+    context = {"filters": filters, "page": found, "rows": rows, "has_amounts": has_amounts}
+    return render(request, "audit/log.html", context)
 
 
 @page
