@@ -14,7 +14,8 @@ from approvals.saga.actors import Actor
 from approvals.saga.knowledge import BY_A_PERSON
 from approvals.saga.vocabulary import APPROVE, EDIT, REJECT, EscalationKind, Remaining, StepStatus
 from approvals.selectors.batches.cards import batches_with, entries
-from approvals.selectors.counts import capped
+from approvals.selectors.books.discrepancies import DISCREPANCY_ORDER, listed_discrepancies
+from approvals.selectors.counts import Capped, capped
 from approvals.selectors.operations.due import live_workers
 from approvals.selectors.operations.installation import longest_overdue
 from approvals.selectors.overview import figures
@@ -25,6 +26,7 @@ from approvals.templatetags.statuses import RUN_GROUPS, STEPS
 from approvals.views.downloads import Cells, csv_of, run_cells, step_cells, wants_csv
 from approvals.views.frame.pages import page
 from approvals.views.frame.polling import unless_unchanged
+from approvals.views.frame.shell import shell_of
 from approvals.views.presenting.figures import WAITS, Report
 
 PERIODS, USUAL_PERIOD = (7, 30, 90), 30
@@ -64,7 +66,7 @@ def overview(request: HttpRequest, person: Actor) -> HttpResponseBase:
             "escalations": capped(halted, lists.ESCALATION_ORDER),
             "oldest": halted.order_by(*lists.ESCALATION_ORDER).first(),
             "on_budget": capped(halted.filter(kind=EscalationKind.BUDGET), lists.ESCALATION_ORDER),
-            "remaining": entries(person, lists.remaining_effects(person), lists.REMAINING_ORDER),
+            "remaining": _on_the_work_list(request, person),
             "batches": (batches := batches_with(person, waiting).count()),
             "requests": batches and entries(person, waiting, lists.APPROVAL_ORDER),
             "workers": live_workers(),
@@ -73,6 +75,14 @@ def overview(request: HttpRequest, person: Actor) -> HttpResponseBase:
         return render(request, "overview/summary.html", context | _period(request, person))
 
     return unless_unchanged(request, person, answer, figures.counted_through())
+
+
+def _on_the_work_list(request: HttpRequest, person: Actor) -> Capped:
+    steps = entries(person, lists.remaining_effects(person), lists.REMAINING_ORDER)
+    if not shell_of(request).glance.discrepancies:
+        return steps
+    in_books = capped(listed_discrepancies(person), DISCREPANCY_ORDER)
+    return Capped(steps.count + in_books.count, steps.most)
 
 
 @page

@@ -50,6 +50,12 @@ def clear_form(visitor, *ids):
     return visitor.get(f"{CLEAR}?{'&'.join(f'items={one}' for one in ids)}").form(CLEAR)
 
 
+def test_the_overview_counts_the_work_list_as_the_list_does(site, month, manager):
+    reconciled(site)
+    listed = re.search(r" All ([1-9]\d*) ", manager.get("/work").text)[1]
+    assert f"On the work list {listed} With discrepancies" in manager.get("/overview")
+
+
 def test_books_take_no_room_until_the_catalog_has_some(site, manager):
     assert not manager.get("/work").links_to("/books")
     assert "iscrepanc" not in manager.get("/work")
