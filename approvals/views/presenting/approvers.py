@@ -30,7 +30,9 @@ class Approvers:
 
     @cached_property
     def needs(self) -> list[Need]:
-        return [self._need(hold) for hold in rights.deciding_holds(self._step.holds)]
+        """Stages come first, since another rule may wait for them."""
+        holds = sorted(rights.deciding_holds(self._step.holds), key=lambda hold: not hold.stage)
+        return [self._need(hold) for hold in holds]
 
     @property
     def has_stages(self) -> bool:
