@@ -30,7 +30,16 @@ class Filters(Form):
     def offer(self, name: str, blank: str, names: Iterable[str]) -> None:
         """A name that the address holds stays on offer, even if it is no longer known."""
         given = [self.in_use[name]] if name in self.in_use else []
-        self.fields[name].widget = forms.Select(choices=choices(blank, sorted({*names, *given})))
+        offered = sorted({*names, *given})
+        self.fields[name].widget = forms.Select(choices=choices(blank, offered))
+        if not offered:
+            self.put_away(name)
+
+    def put_away(self, *names: str) -> None:
+        """For filters that could narrow nothing down. They stay while one of them is in use."""
+        if self.in_use.keys().isdisjoint(names):
+            for name in names:
+                self.fields[name].widget = forms.HiddenInput()
 
 
 class AmountField(forms.CharField):

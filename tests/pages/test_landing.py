@@ -24,13 +24,16 @@ def exported(visitor, path, **query):
 
 def test_each_role_lands_on_its_own_work(site, viewer):
     site.add_person("ada", "admin")
-    landings = {name: Visitor(name).get("/").path for name in ("olga", "sam", "mia", "vic", "ada")}
+    site.add_person("aud", "auditor")
+    names = ("olga", "sam", "mia", "vic", "ada", "aud")
+    landings = {name: Visitor(name).get("/").path for name in names}
     assert landings == {
         "olga": "/approvals",
         "sam": "/work",
         "mia": "/overview",
         "vic": "/overview",
         "ada": "/catalog",
+        "aud": "/audit",
     }
 
 

@@ -1,6 +1,7 @@
 import pytest
 
 from approvals import models
+from tests.notifications.channels import mail
 from tests.pages.stories import CATALOG, LARGE
 from tests.pages.visitors import POLL, Visitor
 from tests.rewinds import helpers as rewinds
@@ -171,7 +172,7 @@ def test_a_repeated_decision_does_not_drop_its_note_in_silence(site, operator):
 
 @pytest.mark.parametrize("button", ["preview", "nudge"])
 def test_a_stale_preview_or_nudge_stays_in_place_and_says_who_did_what(site, operator, button):
-    site.apply(**CATALOG)
+    site.apply(**CATALOG, notify=[mail()])
     run = site.agent.start(refund())
     path = f"{run.path}/steps/refund"
     assert operator.get(path).html.count('name="revision" value="1"') == 4

@@ -7,6 +7,7 @@ from django.test.utils import CaptureQueriesContext
 from approvals import models
 from approvals.saga.actors import SYSTEM
 from approvals.selectors.runs import searching
+from tests.notifications.channels import mail
 from tests.pages.stories import busy_day
 from tests.support.catalogs import charge, email, refund, ship
 
@@ -16,6 +17,7 @@ def item(run, key):
 
 
 def test_an_order_number_gives_one_timeline_across_runs_newest_first(site, support):
+    site.apply(notify=[mail()])
     paid = site.agent.start(charge("1042"), title="The sale")
     site.approve(paid, "charge")
     site.support.on(paid).do("notes", note="She rang.")

@@ -66,7 +66,7 @@ class Glance:
     has_books: bool
     has_scheduled: bool
     has_rewinds: bool
-    has_notifications: bool
+    notices: frozenset[str]  # the events of which the catalog tells somebody
     has_groups: bool  # Members are looked for only on an admin's behalf.
     may_request: bool
     catalog_version: int | None
@@ -106,7 +106,9 @@ def glance(actor: Actor, most_counted: int) -> Glance:
         run=visible.team_sql(), of_run=visible.listed.team_sql(), pauses=in_force_sql(visible)
     )
     ((has_runs, has_worker, has_pauses, has_observations, *rest),) = query(statement, values)
-    escalations, steps, discrepancies, has_scheduled, has_rewinds, has_members, version, teams = rest
+    escalations, steps, discrepancies, has_scheduled, has_rewinds, has_members, version, teams = (
+        rest
+    )
     catalog = catalog_at(version)
     return Glance(
         not has_runs and all(map(actor.sees, teams)),
@@ -119,7 +121,7 @@ def glance(actor: Actor, most_counted: int) -> Glance:
         has_books=bool(catalog.books),
         has_scheduled=has_scheduled,
         has_rewinds=has_rewinds,
-        has_notifications=bool(catalog.notify),
+        notices=frozenset(entry.event for entry in catalog.notify),
         has_groups=bool(has_members or teams or any(rule.groups for rule in catalog.rules)),
         may_request=bool(requestable(actor, catalog)),
         catalog_version=version,

@@ -50,6 +50,8 @@ def queue(request: HttpRequest, person: Actor) -> HttpResponseBase:
         raise PageEmptiedError(request)
     cards = cards_of(person, filters.every_step())
     total, totals = _with_batches(total, totals, cards.values())
+    if total.is_exact and not totals:
+        filters.put_away("least", "most")
     is_first_page = not request.GET.get("cursor")
     item_id, decided_id = _id_in(request, "item"), _id_in(request, "decided")
     named = rows_by_id(person, filter(None, [item_id, decided_id]))

@@ -57,7 +57,7 @@ NAVIGATION = [
     Destination("Catalog", "catalog", "book-open"),
     Destination("Pauses", "pauses", "circle-pause"),
     Destination("Rewinds", "rewinds", "rewind", in_use=attrgetter("has_rewinds")),
-    Destination("Notifications", "notifications", "bell", in_use=attrgetter("has_notifications")),
+    Destination("Notifications", "notifications", "bell", in_use=attrgetter("notices")),
     Destination("People", "admin-people", "user", Ability.ADMINISTER),
     Destination(
         "Groups", "admin-groups", "users", Ability.ADMINISTER, in_use=attrgetter("has_groups")
@@ -69,7 +69,7 @@ NAVIGATION = [
 OWN_PAGES = {
     Role.MANAGER: (
         *("overview", "approvals", "scheduled", "escalations", "work", "requests", "runs"),
-        *("books", "pauses", "rewinds"),
+        *("breaks", "books", "pauses", "rewinds"),
     ),
     Role.OPERATOR: ("approvals", "scheduled", "escalations", "work", "requests", "runs", "pauses"),
     Role.SUPPORT: ("work", "escalations", "scheduled", "requests", "runs", "pauses"),
