@@ -30,6 +30,7 @@ Things to try
   6. Payout PO-311 needs two people: {operator} and {manager}.
   7. As {manager}, see the overview. Its history is sample data.
   8. In the audit log, ask for last quarter's refunds over $500, and who approved them.
+  9. Under Books, find the two refunds that an agent made without asking.
 
 For an agent of your own
   export OVERSIGHT_URL={url}

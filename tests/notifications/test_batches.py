@@ -6,6 +6,7 @@ from approvals import models
 from approvals.engine import gathering
 from tests.batches.helpers import ROOMY, decide, payouts
 from tests.notifications.channels import FINANCE, hook, mail
+from tests.pages.visitors import Visitor
 from tests.support.catalogs import ALLOW_ALL, charge, email, label, payout
 
 OLGA = ["olga@example.com"]
@@ -26,6 +27,7 @@ def test_one_message_asks_one_says_approved_and_one_tells_the_outcomes(site, sho
     post.work()
     assert subjects(shop) == ["Approval needed: March (12 steps, $120.00)"]
     assert run.read()["url"] in shop.mailbox[0]["text"]
+    assert "March Sent approval.requested 12 steps" in Visitor("olga").get("/notifications")
     site.operator.on(run).do("cancel", "p0")
     decide(site.operator, run)
     post.wait("10m")
