@@ -8,7 +8,7 @@ from tests.notifications.channels import mail
 from tests.pages.visitors import Visitor
 from tests.support.catalogs import charge, email
 
-FOLD = '<details class="more"'
+FOLD = '<details class="other-places"'
 
 
 def places(seen):
