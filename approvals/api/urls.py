@@ -51,7 +51,7 @@ class Api(NinjaAPI):
 
 api = Api(
     title="Oversight",
-    version="1",
+    version="2.0.0",
     urls_namespace="api",
     parser=StrictJsonParser(),
     docs_url=None,  # Ninja's page loads its scripts from elsewhere.

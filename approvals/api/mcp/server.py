@@ -42,7 +42,7 @@ def application_for(
 
     server = Server(
         "oversight",
-        version="1",
+        version="2.0.0",
         instructions=tools.INSTRUCTIONS,
         get_tool_input_schema=lambda name: actions[name].args if name in actions else None,
         on_list_tools=list_tools,

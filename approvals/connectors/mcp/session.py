@@ -15,7 +15,7 @@ from approvals.connectors.mcp.results import ToolError, data_of
 from approvals.connectors.mcp.spec import McpConnection
 
 MAX_LISTING_PAGES = 100
-US = types.Implementation(name="Oversight", version="1")
+US = types.Implementation(name="Oversight", version="2.0.0")
 # The SDK gives these codes to a reply that is lost or broken, so they are never a tool's word.
 NOT_THE_TOOLS = {
     types.CONNECTION_CLOSED,
