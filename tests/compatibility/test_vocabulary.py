@@ -16,6 +16,7 @@ from django.core.management import get_commands, load_command_class
 from pydantic import BaseModel
 
 from approvals.catalog import Guards, Notification, Rule
+from approvals.catalog.books import BooksSpec
 from approvals.catalog.channels import CHANNELS
 from approvals.catalog.durations import format_duration
 from approvals.catalog.parsing import Sections
@@ -25,11 +26,24 @@ from approvals.connectors import KINDS
 from tests.compatibility.schemas import breaks, released
 
 ROOT = Path(__file__).parents[2]
+NOT_IN_THE_API = {
+    # Signing in.
+    *("address_taken", "deactivated", "groups_missing", "no_name", "no_role", "not_invited"),
+    *("other_account", "other_domain"),
+    # What only the console and commands do.
+    *("channel_not_found", "invalid_catalog", "last_admin", "name_taken", "no_email"),
+    *("nobody_to_nudge", "not_failed", "nudged_recently", "own_access", "required"),
+    "user_not_found",
+    # Workers put it into a step's detail, and callbacks answer `forbidden`.
+    "connection_unresolved",
+    # Defaults, which each refusal of the API replaces.
+    *("conflict", "not_found", "refused", "too_many"),
+}
 
 
 def catalog_keys():
     parts = {"catalog": Sections, "action": ActionSpec, "task": TaskSpec, "rule": Rule}
-    parts |= {"notify": Notification, "guards": Guards}
+    parts |= {"notify": Notification, "guards": Guards, "books": BooksSpec}
     parts |= {f"{kind.name} connection": kind.connection_model for kind in (*KINDS, *CHANNELS)}
     described = {name: keys_of(model) for name, model in parts.items()}
     for kind in KINDS:
@@ -100,11 +114,6 @@ def error_codes():
     return {"enum": sorted(set(re.findall(r"`(\w+)`", "".join(rows))))}
 
 
-def source_of(*patterns):
-    files = (path for pattern in patterns for path in (ROOT / "approvals").glob(pattern))
-    return "".join(path.read_text(encoding="utf-8") for path in files)
-
-
 DESCRIPTIONS = {"catalog": catalog_keys, "command-line": command_line, "error-codes": error_codes}
 
 
@@ -116,8 +125,9 @@ def test_nothing_that_was_released_is_broken(name):
 
 def test_the_manual_lists_the_error_codes_that_there_are():
     listed = set(error_codes()["enum"])
-    assert listed <= set(re.findall(r'"(\w+)"', source_of("**/*.py")))
-    assert set(re.findall(r'code="(\w+)"', source_of("saga/**/*.py", "api/**/*.py"))) <= listed
+    source = "".join(file.read_text(encoding="utf-8") for file in ROOT.glob("approvals/**/*.py"))
+    assert listed <= set(re.findall(r'"(\w+)"', source))
+    assert set(re.findall(r'\bcode ?= ?"(\w+)"', source)) - listed == NOT_IN_THE_API
 
 
 @pytest.mark.parametrize(
@@ -126,6 +136,7 @@ def test_the_manual_lists_the_error_codes_that_there_are():
         ("catalog", ("action", "verify", "every")),
         ("catalog", ("http connection", "auth", "oauth2", "token_url")),
         ("catalog", ("smtp action", "message", "bcc")),
+        ("catalog", ("books", "list", "next")),
         ("command-line", ("agent", "add", "--may-declare")),
         ("command-line", ("audit", "verify")),
     ],
