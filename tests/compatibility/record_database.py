@@ -1,11 +1,14 @@
 """Writes the stored database of a release. What was released is never written again.
 
 RELEASE=v2 bin/test tests/compatibility/record_database.py
+
+Until it is released, delete its folder to record it again.
 """
 
 import json
 import os
 import re
+import socket
 import subprocess
 from pathlib import Path
 
@@ -19,12 +22,16 @@ from approvals.services.work import work_lease
 from approvals.workers.calls import perform
 from oversight.demo.shop import Shop
 from oversight.embedded.programs import postgres_client
-from tests.support.catalogs import BLIND, charge, email, label, payout, refund, ship, ticket
+from tests.compatibility.stored import empty_for_no_reason, rows_in
+from tests.compatibility.stories import Company
+from tests.slack.conftest import slack  # noqa: F401 - a fixture
+from tests.support.catalogs import charge, email, label, payout, refund, ship, ticket
 from tests.support.commands import oversight
 from tests.support.shop import announced
 
 # What differs between versions of PostgreSQL, or is meant for psql alone.
 NOT_PORTABLE = re.compile(r"^(--|\\|SET |SELECT pg_catalog.set_config).*\n|^\n", re.M)
+LISTS = ("/discrepancies", "/observations", "/pauses", "/reconciliations", "/rewinds")
 
 
 @pytest.fixture
@@ -42,29 +49,37 @@ def shop(folder, monkeypatch):
         yield announced(running, monkeypatch)
 
 
-def test_record(committing_site, shop, folder, postgres_server):
+@pytest.fixture
+def depot_is_down(monkeypatch):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        monkeypatch.setenv("DEPOT_URL", f"http://127.0.0.1:{closed.getsockname()[1]}")
+        yield
+
+
+@pytest.mark.usefixtures("depot_is_down")
+def test_record(committing_site, shop, slack, folder, postgres_server):  # noqa: F811
     site = committing_site
-    expiring = {"name": "expiring", "when": 'run.key == "expired"', "then": "ask", "expires": "1m"}
-    two = {"name": "two", "when": "has(args.amount) && args.amount >= 100000", "then": "ask"}
-    site.apply(
-        pay_out=BLIND,
-        rules=[expiring, {**two, "approvers": {"count": 2}}],
-        notify=[{"event": "escalation.opened", "channel": "mail", "to": {"role": "manager"}}],
-    )
+    company = Company(site, slack)
     _end_runs(site, shop)
+    company.make_history()
     _halt_runs(site, shop)
+    company.leave_work_waiting()
     _leave_runs_under_way(site, shop)
+    company.leave_reconciliations_under_way()
     figures_rebuild()
 
-    runs = site.manager.get("/runs", limit=100)["items"]
+    runs = company.auditor.get("/runs", limit=100)["items"]
     assert {run["status"] for run in runs} == set(RunStatus)
     assert {step["status"] for run in runs for step in run["steps"]} == set(StepStatus)
+    assert empty_for_no_reason(rows_in(connection)) == []
     (folder / "checkpoint.jsonl").write_text(oversight("audit", "checkpoint").output)
-    callers = (site.agent, site.operator, site.support, site.manager)
     facts = {
         "at": timezone.now().isoformat(),
-        "keys": {caller.name: caller.key for caller in callers},
+        "keys": {caller.name: caller.key for caller in company.callers},
         "runs": {run["key"]: run for run in runs},
+        "replies": {path: company.auditor.get(path) for path in LISTS},
+        **company.handed_out,
     }
     (folder / "site.json").write_text(json.dumps(facts, indent=1) + "\n")
     url = postgres_server.url_of(connection.settings_dict["NAME"])
