@@ -36,6 +36,15 @@ def upload(site, tmp_path):
     return reconcile
 
 
+def test_a_line_without_a_key_may_be_that_of_a_step_with_no_reply_yet(site, shop, upload):
+    keep_books(site, {"charge_card": {"lookup": None, "retry": {"backoff": "1h"}}}, columns=COLUMNS)
+    shop.faults.drop("POST /charges", committed=True)
+    (run,) = charged(site)
+    upload("ch_1,,84.00,USD,settled", "ch_2,,5.00,USD,settled", "ch_3,other,84.00,USD,settled")
+    assert run.steps == {"charge": "running"}
+    assert [one[:2] for one in found(site)] == [("unrecorded", "ch_2"), ("unrecorded", "ch_3")]
+
+
 def test_two_records_with_one_identifier_and_no_id_are_two(site, shop):
     listing = reshaped('"number": r.id, "charge": "ch_1"')
     keep_books(site, list=listing, match={"charge_id": "result.charge"})

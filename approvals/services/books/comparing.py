@@ -45,7 +45,7 @@ def batch_compare(reconciliation: models.Reconciliation, books: CatalogBooks) ->
     _judge_strays(reconciliation, sight, strays)
     with transaction.atomic():
         save(reconciliation, position={"after": subjects[-1].name})
-        nameless.note_nameless(books, sight, steps)
+        nameless.note_nameless(reconciliation, books, sight, steps)
         findings = Findings(reconciliation, books, sight, [*steps, *strays])
         for subject in steps:
             findings.claim_records(subject)

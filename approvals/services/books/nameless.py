@@ -19,8 +19,15 @@ from approvals.services.books.subjects import Subject
 RETRIES_TAKE = timedelta(hours=1)  # from a step's first attempt to the one that makes its record
 
 
-def note_nameless(books: CatalogBooks, sight: Sight, subjects: Sequence[Subject]) -> None:
+def note_nameless(
+    reconciliation: models.Reconciliation,
+    books: CatalogBooks,
+    sight: Sight,
+    subjects: Sequence[Subject],
+) -> None:
     """Their entries are filed by amount and time, where `may_be_a_steps` looks."""
+    # A file may lack the column of keys, whatever `match` says.
+    has_keys = reconciliation.source != models.Reconciliation.Source.FILE
     entries.rename(
         {
             subject.entry_id: _filed(
@@ -31,7 +38,8 @@ def note_nameless(books: CatalogBooks, sight: Sight, subjects: Sequence[Subject]
             )
             for subject in subjects
             if (step := subject.step) and step.sent_between and not subject.records
-            if step.action in books.spec.actions and _is_nameless(books, sight, step)
+            if step.action in books.spec.actions and _is_nameless(sight, step)
+            if not (has_keys and KEY in books.parts[books.part_of(step.action)].match)
         }
     )
 
@@ -42,6 +50,8 @@ def has_nameless(reconciliation: models.Reconciliation) -> bool:
 
 
 def may_be_a_steps(reconciliation: models.Reconciliation, sight: Sight, record: Record) -> bool:
+    if record.identifiers.get(KEY):
+        return False
     earliest, latest = record.made_between or (reconciliation.since, reconciliation.until)
     times = (earliest - sight.lag - RETRIES_TAKE, latest + sight.lag)
     alike = Q()
@@ -51,10 +61,7 @@ def may_be_a_steps(reconciliation: models.Reconciliation, sight: Sight, record: 
     return models.BookEntry.objects.filter(alike, reconciliation=reconciliation).exists()
 
 
-def _is_nameless(books: CatalogBooks, sight: Sight, step: BookedStep) -> bool:
-    names = books.parts[books.part_of(step.action)].match
-    if KEY in names:
-        return False
+def _is_nameless(sight: Sight, step: BookedStep) -> bool:
     if step.is_under_way:
         return True
     if step.erased_at:
