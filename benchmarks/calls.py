@@ -32,6 +32,9 @@ class Endpoint:
         self._headers = {"Content-Type": "application/json", **headers}
         self._local = threading.local()
 
+    def at(self, port: int) -> "Endpoint":
+        return Endpoint(port, self._timeout, **self._headers)
+
     def fetch(self, path: str, body: Any = None) -> bytes:
         if not hasattr(self._local, "connection"):
             self._local.connection = HTTPConnection("127.0.0.1", self.port, self._timeout)

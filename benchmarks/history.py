@@ -1,18 +1,15 @@
 """Gated sagas a second for an agent with a busy past, beside one that has none."""
 
 import sys
-from collections import defaultdict
 from datetime import timedelta
-from functools import partial
-from statistics import median
 
-from benchmarks.calls import seconds_of, until
+from benchmarks.calls import until
 from benchmarks.filling import evenly, fill_with_ages
 from benchmarks.rig import Rig, Servers, servers
-from benchmarks.sagas import WARM_UP, play, processor_seconds
+from benchmarks.sagas import ROUNDS, WARM_UP, Rounds, play
 from benchmarks.systems import CATALOG, Oversight
 
-RUNS, ROUNDS, STEPS_IN_A_BUSY_HOUR, MIN_RATIO = 200, 5, 100_000, 0.9
+RUNS, STEPS_IN_A_BUSY_HOUR, MIN_RATIO = 200, 100_000, 0.9
 HOUR, DAY = timedelta(hours=1), timedelta(days=1)
 CAP = """
 rules:
@@ -48,22 +45,14 @@ def measure(running: Servers) -> None:
     with Rig(running) as busy_rig, servers() as others, Rig(others) as new_rig:
         systems = {"a busy past": Capped(busy_rig), "no past": Capped(new_rig)}
         _give_a_past(systems["a busy past"])
-        rates, costs = defaultdict(list), defaultdict(list)
+        rounds = Rounds()
         for system in systems.values():
             play(system, WARM_UP)
         for _ in range(ROUNDS):
             for name, system in systems.items():
-                before = sum(processor_seconds(system).values())
-                rates[name].append(RUNS / seconds_of(partial(play, system, RUNS)))
-                costs[name].append(1000 * (sum(processor_seconds(system).values()) - before) / RUNS)
-    for name, each in rates.items():
-        print(
-            f"{name:12} {median(each):5.1f} sagas/s ({min(each):.1f} to {max(each):.1f}), "
-            f"{median(costs[name]):.1f} ms of processor time a saga"
-        )
-    ratio = median(rates["a busy past"]) / median(rates["no past"])
-    print(f"{ratio:.2f} x")
-    if ratio < MIN_RATIO:
+                rounds.play(name, system, RUNS)
+    rounds.report("no past")
+    if rounds.ratio("a busy past", "no past") < MIN_RATIO:
         sys.exit("The past slows the present.")
 
 

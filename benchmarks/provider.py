@@ -89,6 +89,8 @@ class Provider:
         if caller and caller == self.trapped:
             pace, self.caught[caller] = "hanging", (body["ref"], time.time())
         await self._take_time(SECONDS_TAKEN.get(pace, 0.5 * self._misbehaves()))
+        if body.get("pending"):
+            reply = reply | {"status": "pending"}  # Its books say more.
         return (503, {}) if self._misbehaves() else (200, reply)
 
     async def _open(self, port: int) -> None:

@@ -10,7 +10,7 @@ from benchmarks.rig import Rig, Servers
 from benchmarks.systems import SYSTEMS, System
 from benchmarks.usage import processor_seconds_of
 
-RUNS, WARM_UP, ROUNDS, APPROVALS_TIMED = 300, 30, 3, 100
+RUNS, WARM_UP, ROUNDS, APPROVALS_TIMED = 300, 30, 5, 100
 IDLE_SECONDS = 0.05
 
 
@@ -47,31 +47,47 @@ def processor_seconds(system: System) -> dict[str, float]:
     }
 
 
+class Rounds:
+    """Of several set-ups that take turns."""
+
+    def __init__(self) -> None:
+        self._rates: defaultdict[str, list[float]] = defaultdict(list)
+        self._costs: defaultdict[str, list[dict[str, float]]] = defaultdict(list)
+
+    def play(self, name: str, system: System, runs: int) -> None:
+        before = processor_seconds(system)
+        self._rates[name].append(runs / seconds_of(partial(play, system, runs)))
+        after = processor_seconds(system)
+        self._costs[name].append({one: 1000 * (after[one] - before[one]) / runs for one in after})
+
+    def ratio(self, name: str, base: str) -> float:
+        return median(self._rates[name]) / median(self._rates[base])
+
+    def report(self, base: str) -> None:
+        for name, rates in self._rates.items():
+            costs = self._costs[name]
+            parts = (f"{part} {median(one[part] for one in costs):.1f}" for part in costs[0])
+            print(
+                f"{name:14} {median(rates):6.1f} sagas/s ({min(rates):.1f} to {max(rates):.1f}), "
+                f"{self.ratio(name, base):.2f} x {base}. "
+                f"Processor time a saga, in ms: {', '.join(parts)}"
+            )
+
+
 def measure(servers: Servers) -> None:
-    rates, delays = defaultdict(list), defaultdict(list)
-    costs: dict[str, dict[str, list[float]]] = {name: defaultdict(list) for name in SYSTEMS}
+    rounds, delays = Rounds(), defaultdict(list)
     # The systems take turns, so that a busy minute on the machine does not fall on one of them.
     for _ in range(ROUNDS):
         for name, make in SYSTEMS.items():
             with Rig(servers) as rig:
                 system = make(rig)
                 play(system, WARM_UP)
-                before = processor_seconds(system)
-                rates[name].append(RUNS / seconds_of(partial(play, system, RUNS)))
-                for part, seconds in processor_seconds(system).items():
-                    costs[name][part].append(1000 * (seconds - before[part]) / RUNS)
+                rounds.play(name, system, RUNS)
                 delays[name].append([1000 * delay for delay in approval_delays(system)])
-
-    def slowest(name: str) -> float:
-        return median(map(p95, delays[name]))
-
-    for name in SYSTEMS:
-        rate, typical = median(rates[name]), median(map(median, delays[name]))
+    rounds.report("DBOS")
+    slowest = {name: median(map(p95, each)) for name, each in delays.items()}
+    for name, each in delays.items():
         print(
-            f"{name:12} {rate:6.1f} runs/s ({rate / median(rates['DBOS']):.2f} x DBOS; "
-            f"{min(rates[name]):.1f} to {max(rates[name]):.1f})   approval to call: "
-            f"p50 {typical:.1f} ms, p95 {slowest(name):.1f} ms "
-            f"({slowest(name) / slowest('DBOS'):.2f} x DBOS)"
+            f"{name:14} approval to call: p50 {median(map(median, each)):.1f} ms, "
+            f"p95 {slowest[name]:.1f} ms ({slowest[name] / slowest['DBOS']:.2f} x DBOS)"
         )
-        parts = (f"{part} {median(each):.1f} ms" for part, each in costs[name].items())
-        print(f"{'':12} processor time a saga: {', '.join(parts)}")

@@ -25,3 +25,9 @@ def processor_seconds_of(pid: int) -> float:
         with suppress(OSError):
             seconds += processor_seconds_of(int(child))
     return seconds
+
+
+def seconds_without_a_core(pid: int) -> float:
+    """How long its living threads were ready to run while every core was busy."""
+    threads = Path(f"/proc/{pid}/task").iterdir()
+    return sum(int((thread / "schedstat").read_text().split()[1]) for thread in threads) / 1e9
