@@ -122,7 +122,7 @@ def _overview() -> str:
             "Holds an AI agent's irreversible steps for a person, and sends each once.",
             "",
             "commands:",
-            *(f"  {name:<9}{summary}" for name, summary in summaries.items()),
+            *(f"  {name:<11}{summary}" for name, summary in summaries.items()),
             "",
             "`oversight COMMAND --help` lists a command's options. Without DATABASE_URL and",
             "REDIS_URL, Oversight runs its own servers and keeps its data in OVERSIGHT_DATA_DIR.",
