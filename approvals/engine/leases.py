@@ -14,20 +14,24 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from approvals.models.leases import Leased
+from approvals.models.sql import query
 
 Row = TypeVar("Row", bound=Leased)
+ANY_DUE = "SELECT FROM {} WHERE due_at <= %s ORDER BY due_at LIMIT 1"
 
 
 def due(rows: QuerySet[Row], now: datetime) -> QuerySet[Row]:
     return rows.filter(due_at__lte=now).order_by("due_at", "pk")
 
 
-@transaction.atomic(savepoint=False)
 def take(rows: QuerySet[Row], duration: timedelta, **changes: Any) -> Row | None:
     """Lease the row that has been due for longest. It never waits for another worker."""
-    row = _unclaimed(due(rows, timezone.now())).first()
-    if row:
-        grant([row], duration, **changes)
+    # Workers ask several times a second, and mostly in vain.
+    if not query(ANY_DUE.format(rows.model._meta.db_table), [now := timezone.now()]):
+        return None
+    with transaction.atomic(savepoint=False):
+        if row := _unclaimed(due(rows, now)).first():
+            grant([row], duration, **changes)
     return row
 
 

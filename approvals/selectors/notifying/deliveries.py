@@ -9,6 +9,7 @@ from django.db.models import Count
 
 from approvals import models
 from approvals.catalog.channels import is_slack_app
+from approvals.models.sql import query
 from approvals.notifications.delivering import HABITS
 from approvals.notifications.payload import TEST
 from approvals.saga.actors import Ability, Actor
@@ -23,6 +24,12 @@ from approvals.selectors.teams import teams_listed_for
 from approvals.selectors.visibility import visible_to
 
 Status = models.Delivery.Status
+
+DUE_CHANNELS = """
+    SELECT channel, count(*) FROM approvals_delivery WHERE due_at <= %(now)s AND NOT EXISTS (
+        SELECT FROM approvals_channelstate WHERE name = channel AND resting_until > %(now)s)
+    GROUP BY channel
+"""
 
 
 @dataclass(frozen=True)
@@ -45,9 +52,7 @@ def may_manage_channels(person: Actor) -> bool:
 
 def due_channels(now: datetime) -> dict[str, int]:
     """How many deliveries are due on each channel that is not resting."""
-    resting = models.ChannelState.objects.filter(resting_until__gt=now).values("name")
-    due = models.Delivery.objects.filter(due_at__lte=now).exclude(channel__in=resting)
-    return dict(due.values_list("channel").annotate(count=Count("*")))
+    return dict(query(DUE_CHANNELS, {"now": now}))
 
 
 def is_outdated(payload: JsonObject) -> bool:
