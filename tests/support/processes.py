@@ -4,8 +4,10 @@ import os
 import re
 import signal
 import subprocess
+import sys
 import tempfile
 import time
+from contextlib import nullcontext
 from pathlib import Path
 
 import httpx
@@ -16,6 +18,7 @@ from django.db import connection
 from oversight.processes.signals import PARENT_SETTING
 from oversight.processes.supervisor import oversight_command
 from tests.support.janitor import stop_servers
+from tests.support.launcher import launcher_running
 
 # Generous, because it is only ever used up by a test that is failing.
 PATIENCE_SECONDS = 60
@@ -36,24 +39,26 @@ class Process:
 
     url = port = None
 
-    def __init__(self, arguments, environment, folder, *, stdin="", cwd=None):
-        self.name = " ".join(["oversight", *map(str, arguments)])
+    def __init__(self, arguments, environment, folder, launcher, *, stdin="", cwd=None):
+        arguments = list(map(str, arguments))
+        self.name = " ".join(["oversight", *arguments])
         self._folder = Path(tempfile.mkdtemp(dir=folder))
-        (self._folder / "in").write_text(stdin)
-        with (
-            (self._folder / "in").open() as given,
-            (self._folder / "out").open("w") as out,
-            (self._folder / "err").open("w") as err,
-        ):
-            self._popen = subprocess.Popen(
-                oversight_command(*map(str, arguments)),
-                stdin=given,
-                stdout=out,
-                stderr=err,
-                env=environment,
-                cwd=cwd,
-                start_new_session=True,
-            )
+        files = [self._folder / name for name in ("in", "out", "err")]
+        for file, text in zip(files, (stdin, "", ""), strict=True):
+            file.write_text(text)
+        if launcher and launcher.suits(environment):
+            self._popen = launcher.start(arguments, environment, files, cwd)
+        else:
+            with files[0].open() as given, files[1].open("w") as out, files[2].open("w") as err:
+                self._popen = subprocess.Popen(
+                    oversight_command(*arguments),
+                    stdin=given,
+                    stdout=out,
+                    stderr=err,
+                    env=environment,
+                    cwd=cwd,
+                    start_new_session=True,
+                )
         self.pid = self._popen.pid
 
     @property
@@ -111,8 +116,9 @@ class Processes:
     `stdin` and `cwd` on to `start`.
     """
 
-    def __init__(self, folder, environment):
+    def __init__(self, folder, environment, launcher=None):
         self._folder = folder
+        self._launcher = launcher
         self._environment = environment
         self._started = []
 
@@ -126,7 +132,7 @@ class Processes:
             **(env or {}),
         }
         given = {name: str(value) for name, value in environment.items() if value is not None}
-        self._started.append(Process(arguments, given, self._folder, **options))
+        self._started.append(Process(arguments, given, self._folder, self._launcher, **options))
         return self._started[-1]
 
     def run(self, *arguments, **options):
@@ -171,8 +177,15 @@ class Processes:
             print(f"--- {process.name}\n{process.log}")
 
 
+@pytest.fixture(scope="session")
+def launcher():
+    """None where a fork without exec is unsafe, as on macOS."""
+    with launcher_running() if sys.platform == "linux" else nullcontext() as running:
+        yield running
+
+
 @pytest.fixture
-def processes(transactional_db, postgres_server, scratch_dir):
+def processes(transactional_db, postgres_server, scratch_dir, launcher):
     """Commands that share this test's database and Redis."""
 
     def environment():
@@ -181,7 +194,7 @@ def processes(transactional_db, postgres_server, scratch_dir):
             "REDIS_URL": settings.REDIS_URL,
         }
 
-    with Processes(scratch_dir, environment) as started:
+    with Processes(scratch_dir, environment, launcher) as started:
         yield started
 
 
