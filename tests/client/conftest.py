@@ -15,7 +15,7 @@ from oversight_client import Oversight
 from oversight_client.testing import Reviewer
 from tests.client.server import Server
 from tests.support.processes import Processes
-from tests.support.servers import ScratchRedis
+from tests.support.servers import MIGRATED, ScratchRedis
 
 _numbers = count(1)
 
@@ -25,7 +25,7 @@ def server(django_db_setup, django_db_blocker, postgres_server, scratch_dir):
     """It has its own database and Redis, which other tests' clean-up does not touch."""
     (folder := scratch_dir / "client").mkdir()
     with django_db_blocker.unblock(), connection.cursor() as cursor:
-        cursor.execute("CREATE DATABASE client_tests")
+        cursor.execute(f"CREATE DATABASE client_tests TEMPLATE {MIGRATED}")
     with ExitStack() as stack:
         shop, redis = stack.enter_context(Shop()), ScratchRedis(folder)
         stack.enter_context(redis.in_use())

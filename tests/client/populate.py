@@ -5,7 +5,6 @@ import os
 import sys
 
 import django
-from django.core.management import call_command
 
 AGENTS = 400
 
@@ -16,7 +15,6 @@ if __name__ == "__main__":
     from approvals.services.catalogs import catalog_apply
 
     admin = accounts.COMMAND_LINE
-    call_command("migrate", verbosity=0)
     catalog_apply(admin, sys.stdin.read(), "catalog.yaml")
     names = [f"agent-{number}" for number in range(AGENTS)]
     keys = {name: accounts.agent_add(admin, name, may_declare=True) for name in names}

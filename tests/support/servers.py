@@ -6,12 +6,16 @@ import tempfile
 from pathlib import Path
 
 import pgtrigger
+import psycopg
 import pytest
 import redis
 from django.db import connection
 
 from oversight import paths
 from oversight.embedded import Postgres, Redis
+
+# A database to copy, since migrating another takes seconds.
+MIGRATED = "migrated"
 
 
 class ScratchRedis(Redis):
@@ -73,6 +77,16 @@ def own_redis(data_dir, settings):
 @pytest.fixture(scope="session")
 def django_db_modify_db_settings(postgres_server, redis_server):
     """pytest-django asks for this just before it creates the test database."""
+
+
+@pytest.fixture(scope="session")
+def django_db_setup(django_db_setup, django_db_blocker, postgres_server):
+    """Also makes `MIGRATED`, before any test can use the database that it is copied from."""
+    with django_db_blocker.unblock():
+        connection.close()
+        connection.close_pool()
+    with psycopg.connect(postgres_server.url, autocommit=True) as admin:
+        admin.execute(f"CREATE DATABASE {MIGRATED} TEMPLATE {connection.settings_dict['NAME']}")
 
 
 @pytest.fixture(scope="session")
