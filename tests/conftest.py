@@ -3,6 +3,7 @@ import gc
 pytest_plugins = [
     "tests.support.browser",
     "tests.support.commands",
+    "tests.support.order",
     "tests.support.processes",
     "tests.support.oversight",
     "tests.support.reuse",
