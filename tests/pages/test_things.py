@@ -346,7 +346,8 @@ def test_a_rollbacks_preview_takes_its_earlier_undos_as_gone(site, support):
 
 
 def test_a_preview_says_what_it_waits_for_and_what_shares_a_lock(site, shop, support):
-    site.apply(**with_things(charge_card=LOCK, pay_out=LOCK))
+    stays_in_doubt = {"retry": {"backoff": "1m"}, "lookup": None}
+    site.apply(**with_things(charge_card=LOCK, pay_out=LOCK, refund_order=stays_in_doubt))
     order = done(site, charge())
     done(site, payout())
     shop.faults.drop("POST /refunds")
