@@ -35,14 +35,13 @@ class _LeftBehindError(Exception):
 
 
 def change_together(transitions: Mapping[UUID, Transition[Outcome]]) -> dict[UUID, Outcome]:
-    """By run. The runs that were left behind are missing, and unchanged."""
+    """By run. Those left behind are missing, so no transition may write before it reserves."""
     outcomes, convoy = {}, _Convoy()
     with transaction.atomic():
         members = []
-        # A rewind's turn writes its items on the way, which could not be taken back.
-        for loaded in (one for one in lock_and_load_short(transitions) if not one.has_due_undos):
+        for loaded in lock_and_load_short(transitions):
             world = _MemberWorld.knowing(loaded.catalog_version, has_pauses=loaded.has_pauses)
-            world.convoy = convoy
+            world.has_due_undos, world.convoy = loaded.has_due_undos, convoy
             members.append((Store(loaded.run, loaded.bookkeeping, convoy.writes), world))
         convoy.look_ahead([(store.run, world) for store, world in members])
         for store, world in members:

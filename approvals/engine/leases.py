@@ -15,6 +15,7 @@ from django.utils import timezone
 
 from approvals.models.leases import Leased
 from approvals.models.sql import query
+from approvals.models.writes import Writes
 
 Row = TypeVar("Row", bound=Leased)
 ANY_DUE = "SELECT FROM {} WHERE due_at <= %s ORDER BY due_at LIMIT 1"
@@ -47,9 +48,11 @@ def grant(rows: Sequence[Row], duration: timedelta, **changes: Any) -> datetime:
     """One lease on rows that the caller has chosen under a lock. Returns when it ends."""
     until = timezone.now() + duration
     changes |= {"lease": uuid4(), "due_at": until}
-    _stored(rows).update(**changes)
+    writes = Writes()
     for row in rows:
+        writes.update(type(row), changes, **{row._meta.pk.attname: row.pk})
         vars(row).update(changes)
+    writes.flush()
     return until
 
 

@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Iterable, Sequence
 from datetime import datetime
+from io import BytesIO
 from typing import Any
 from uuid import UUID
 
@@ -18,12 +19,15 @@ from approvals.saga.values import Json, storable
 from approvals.saga.vocabulary import Notice
 from approvals.selectors.catalogs import CURRENT_VERSION, catalog_at
 
+SALT_BYTES = 16
+
 
 def chained(
     run_id: UUID | None, team: str, entries: Sequence[Entry], at: datetime, count: int, head: str
 ) -> list[dict[str, Any]]:
     """The rows that follow a chain of `count` events, whose latest hash is `head`."""
     events: list[dict[str, Any]] = []
+    salts = BytesIO(secrets.token_bytes(SALT_BYTES * len(entries)))  # Each call yields the thread.
     for sequence, entry in enumerate(entries, start=count + 1):
         event = {
             "run_id": run_id,
@@ -37,7 +41,7 @@ def chained(
             "payload": storable(
                 {**entry.data, "via": entry.by.via} if entry.by.via else entry.data
             ),
-            "salt": secrets.token_hex(16),
+            "salt": salts.read(SALT_BYTES).hex(),
         }
         event["content_digest"] = content_digest_of(event)
         head = event["hash"] = hash_of(event, head)

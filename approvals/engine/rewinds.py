@@ -38,10 +38,13 @@ def order_of(rewind: models.Rewind) -> Order:
     return _order(rewind.pk, rewind.agent_id, rewind.created_by, rewind.created_at, rewind.note)
 
 
-def make_due_undos(run: Run, world: World) -> None:
-    """In a worker's look, so that all workers share in it, and an undo is leased as it is made."""
+def make_due_undos(run: Run, world: World) -> dict[Any, dict[str, Any]]:
+    """In a worker's look, so that all workers share in it, and an undo is leased as it is made.
+
+    Returns what `update_items` is to write, once it is sure that the run will be stored.
+    """
     if escalations.is_open(run, EscalationKind.STUCK):
-        return
+        return {}
     items: defaultdict[Order, list[tuple[int, str, str]]] = defaultdict(list)
     for item_id, key, phase, *columns in query(TURNS, {"run": run.id}):
         items[_order(*columns)].append((item_id, key, phase))
@@ -53,7 +56,7 @@ def make_due_undos(run: Run, world: World) -> None:
         for item_id, key, phase in own:
             if phase == Phase.DUE:
                 changes[item_id] = _take_turn(run, world, order, run.steps[key])
-    update_items(changes)
+    return changes
 
 
 def update_items(changes: dict[Any, dict[str, Any]]) -> None:

@@ -33,7 +33,7 @@ class Writes:
         self._inserts[table, unless_there] += ({**defaults, **row} for row in rows)
 
     def update(self, table: Table, changes: Fields, **where: Any) -> None:
-        """`where` names one row by ids and numbers, the first of which has an index."""
+        """`where` names one row by its key, or by an id with an index and a number."""
         self._updates[table, tuple(where)].append(([*map(str, where.values())], changes))
 
     def delete(self, table: Table, rows: Sequence[Fields]) -> None:
@@ -59,7 +59,7 @@ class Writes:
             for number, some in _pieces(updates):
                 changed = tuple(sorted(set[str]().union(*(changes for _, changes in some))))
                 by_row = {" ".join(row): changes for row, changes in some}
-                firsts = "{" + ",".join(row[0] for row, _ in some) + "}"
+                firsts = _json([row[0] for row, _ in some])
                 yield number, (_update_of(table, changed, where), [_json(by_row), firsts])
         for (table, unless_there), rows in self._inserts.items():
             statement = _insert_into(table) + " ON CONFLICT DO NOTHING" * unless_there
@@ -103,13 +103,13 @@ def _insert_into(table: Table) -> str:
 @lru_cache(maxsize=1024)
 def _update_of(table: Table, changed: Columns, where: Columns) -> str:
     first: Any = table._meta.get_field(where[0])
-    columns, kind = _listed(changed), f"{first.rel_db_type(connection)}[]"
+    columns, kind = _listed(changed), first.rel_db_type(connection)
     changes = f"given -> concat_ws(' ', {', '.join(f'stored.{column}' for column in where)})"
     return (
         f"UPDATE {table._meta.db_table} AS stored SET ({columns}) = "
         f"(SELECT {columns} FROM jsonb_populate_record(stored, {changes})) "
         f"FROM CAST(%s AS jsonb) AS given WHERE {changes} IS NOT NULL "
-        f"AND stored.{where[0]} = ANY((SELECT %s::{kind})::{kind})"
+        f"AND stored.{where[0]} = ANY(ARRAY(SELECT json_array_elements_text(%s::json)::{kind}))"
     )
 
 

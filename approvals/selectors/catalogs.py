@@ -5,11 +5,11 @@ import threading
 from collections.abc import Mapping
 from functools import lru_cache
 
-from django.db.models import Max
 from django.db.models.expressions import RawSQL
 
 from approvals import connectors, models
 from approvals.catalog import EMPTY_CATALOG, Catalog, CatalogAction, declared_action, parse_catalog
+from approvals.models.sql import query
 from approvals.saga import state
 from approvals.saga.actors import Actor
 from approvals.saga.intake.intents import Identity
@@ -20,7 +20,7 @@ _parsing = threading.Lock()
 
 
 def current_version() -> int | None:
-    number: int | None = models.CatalogVersion.objects.aggregate(latest=Max("number"))["latest"]
+    number: int | None = query(CURRENT_VERSION.sql)[0][0]
     return number
 
 

@@ -11,7 +11,7 @@ from django.utils import timezone
 from approvals.engine.changes import locked
 from approvals.engine.convoys import change_together
 from approvals.engine.loading import Lock
-from approvals.engine.rewinds import make_due_undos
+from approvals.engine.rewinds import make_due_undos, update_items
 from approvals.engine.store import Store, make_due
 from approvals.engine.world import DatabaseWorld
 from approvals.saga.calls.work import Capacity, Checks, Result, Send, Work, lane_of
@@ -72,8 +72,7 @@ def _take(look: Look, store: Store, world: DatabaseWorld) -> Assignment | None:
     run = store.run
     if not look.done:
         world.require_connectors(run)
-    if world.has_due_undos:
-        make_due_undos(run, world)
+    turns = make_due_undos(run, world) if world.has_due_undos else {}
     if look.done:
         work = progress.hand_in(
             run, world, *look.done, wants_more=look.wants_more, capacity=look.capacity
@@ -82,6 +81,7 @@ def _take(look: Look, store: Store, world: DatabaseWorld) -> Assignment | None:
     else:
         progress.advance(run, world)
         work = progress.next_work(run, world, look.capacity)
+    update_items(turns)
     return Assignment(run, work, world.catalog_version) if work else None
 
 

@@ -4,6 +4,7 @@ import base64
 import select
 import ssl
 import threading
+import time
 import urllib.request
 from collections import defaultdict, deque
 from dataclasses import dataclass
@@ -17,6 +18,7 @@ from approvals.connectors.transport.wire import Deadline, Wire, is_loopback, tls
 
 # Many servers close an idle connection after five seconds. Leaving first avoids that race.
 IDLE_LIMIT_S = 4.0
+TIDY_EVERY_S = 1.0
 
 
 @dataclass(frozen=True)
@@ -69,21 +71,27 @@ class Pool:
     def __init__(self) -> None:
         self._idle: defaultdict[Endpoint, deque[Channel]] = defaultdict(deque)
         self._lock = threading.Lock()
+        self._tidied_at = 0.0
 
     def take(self, endpoint: Endpoint, deadline: Deadline) -> Channel:
-        with self._lock:
-            idle = self._idle[endpoint]
-            while idle:
-                channel = idle.pop()
-                if not channel.http.has_expired():
-                    channel.wire.deadline = deadline
-                    return channel
-                channel.http.close()
+        # Asking a socket yields the thread, so that is done outside the lock.
+        while channel := self._newest(endpoint):
+            if not channel.http.has_expired():
+                channel.wire.deadline = deadline
+                return channel
+            channel.http.close()
         return Channel(endpoint, deadline)
+
+    def _newest(self, endpoint: Endpoint) -> Channel | None:
+        with self._lock:
+            return idle.pop() if (idle := self._idle.get(endpoint)) else None
 
     def give_back(self, channel: Channel) -> None:
         with self._lock:
             self._idle[channel.endpoint].append(channel)
+            if time.monotonic() < self._tidied_at + TIDY_EVERY_S:
+                return
+            self._tidied_at = time.monotonic()
             for endpoint, idle in list(self._idle.items()):
                 while idle and idle[0].http.has_expired():
                     idle.popleft().http.close()

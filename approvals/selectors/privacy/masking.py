@@ -14,11 +14,10 @@ from typing import Any, TypeVar
 from urllib.parse import quote, quote_plus
 from uuid import UUID
 
-from django.db.models import Q, Subquery
-
 from approvals import models
 from approvals.catalog.actions import HIDDEN
 from approvals.models.personal import Kind, columns_of
+from approvals.models.sql import any_value, query
 from approvals.saga.actors import SYSTEM, Ability, Actor
 from approvals.saga.indexing.steps import Steps
 from approvals.saga.state import MASKED, Escalation, Hold, Run, Step
@@ -29,6 +28,12 @@ from approvals.saga.vocabulary import Role
 
 State = TypeVar("State", Step, Escalation)
 
+SENSITIVE_VALUES = f"""
+    SELECT run_id, name, text FROM approvals_sensitivevalue WHERE id IN (
+        SELECT min(id) FROM approvals_sensitivevalue
+        UNION ALL
+        SELECT id FROM approvals_sensitivevalue WHERE run_id = ANY({any_value("runs", "uuid[]")}))
+"""
 # The columns in which agents, people and providers write. States have the same names.
 WRITTEN = frozenset(
     name
@@ -143,12 +148,9 @@ def sees_sensitive(actor: Actor, run: TeamsRun | None = None) -> bool:
 
 def masks_of(run_ids: Collection[UUID]) -> dict[UUID, Mask]:
     """One query. There are none while no run at all has had a sensitive argument."""
-    stored = models.SensitiveValue.objects
-    any_one = Q(id=Subquery(stored.order_by("id").values("id")[:1]))
-    rows = stored.filter(Q(run__in=run_ids) | any_one).values_list("run", "name", "text")
     names: dict[UUID, set[str]] = defaultdict(set)
     values: dict[UUID, set[str]] = defaultdict(set)
-    for run_id, name, text in rows if run_ids else ():
+    for run_id, name, text in query(SENSITIVE_VALUES, {"runs": list(run_ids)}) if run_ids else ():
         names[run_id].add(name)
         values[run_id] |= {text} - {""}
     return {one: Mask(one, names[one], values[one]) for one in run_ids} if names else {}

@@ -3,7 +3,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 from uuid import UUID
 
-from approvals.models.sql import query
+from approvals.models.sql import any_value, query
 from approvals.saga.actors import Actor
 from approvals.saga.state import Step
 from approvals.saga.steps import step_id
@@ -12,7 +12,7 @@ from approvals.selectors.privacy.masking import masks_for
 COLUMNS = ("by", "on_behalf_of", "decision", "revision", "note", "at", "via")
 DECISIONS = f"""
     SELECT run_id, step_id, {", ".join(COLUMNS)}
-    FROM approvals_decision WHERE step_id = ANY(%s) ORDER BY id
+    FROM approvals_decision WHERE step_id = ANY({any_value("steps", "uuid[]")}) ORDER BY id
 """
 
 
@@ -23,7 +23,7 @@ def decisions_on(
     # Asked for by step, or each page of a batch's steps would read all of its decisions.
     runs_of = {step_id(run, one.key): run for run, one in steps if one.votes or one.revision > 1}
     found, masks = defaultdict(list), masks_for(actor, set(runs_of.values()))
-    for run_id, row_id, *values in query(DECISIONS, [list(runs_of)]) if runs_of else ():
+    for run_id, row_id, *values in query(DECISIONS, {"steps": list(runs_of)}) if runs_of else ():
         decision = dict(zip(COLUMNS, values, strict=True))
         decision["on_behalf_of"] = decision["on_behalf_of"] or None
         mask = masks.get(run_id)

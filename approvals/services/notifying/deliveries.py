@@ -14,6 +14,7 @@ from approvals import models
 from approvals.catalog import Catalog, CatalogConnection
 from approvals.catalog.channels import is_slack_app
 from approvals.engine import leases
+from approvals.models.sql import query
 from approvals.notifications.delivering import HABITS, Message, habits_of
 from approvals.notifications.outcomes import Outcome, Result
 from approvals.notifications.payload import CARD_UPDATE, OWN_MAIL_SERVER, TEST
@@ -37,6 +38,14 @@ LATE_AFTER = timedelta(minutes=10)
 OWN_MAIL_TIMEOUT = timedelta(minutes=1)
 KEPT_FOR = timedelta(days=30)
 MAX_LOOKED_AT, MAX_FORGOTTEN_AT_ONCE = 20, 5000
+
+# Every message goes through these.
+LOCK_STATE = """
+    SELECT resting_until, gone_in_version FROM approvals_channelstate WHERE name = %s FOR UPDATE
+"""
+FIRST_DUE = """
+    SELECT * FROM approvals_delivery WHERE channel = %s AND due_at <= %s ORDER BY due_at, id LIMIT 1
+"""
 
 WORKER_LOST = "The worker stopped during the last try"
 SWITCHED_OFF = "Not sent: the channel answered 410 Gone. Test it to switch it on again"
@@ -63,27 +72,27 @@ class Parcel:
 @transaction.atomic
 def parcel_lease(name: str) -> Parcel | None:
     """The channel's next message, if one is due and the channel may be used now."""
-    state, _ = models.ChannelState.objects.select_for_update().get_or_create(name=name)
+    state = _locked_state(name)
     now, version = timezone.now(), current_version()
     catalog = catalog_at(version)
     channel = catalog.connections.get(name)
-    due = leases.due(models.Delivery.objects.filter(channel=name), now)
     if name != OWN_MAIL_SERVER and (channel is None or channel.type not in HABITS):
-        _finish(due, Status.FAILED, now, REMOVED)
+        _finish(_due_on(name, now), Status.FAILED, now, REMOVED)
     elif channel and state.gone_in_version == version:
-        _finish(due, Status.FAILED, now, SWITCHED_OFF)
+        _finish(_due_on(name, now), Status.FAILED, now, SWITCHED_OFF)
     elif state.resting_until is None or state.resting_until <= now:
         for _ in range(MAX_LOOKED_AT):
-            if (first := due.first()) is None:
+            first = next(iter(models.Delivery.objects.raw(FIRST_DUE, [name, now])), None)
+            if first is None:
                 break
-            if rows := _to_send_with(first, due, now, catalog):
+            if rows := _to_send_with(first, now, catalog):
                 return _lease(state, channel, rows, now, version)
     return None
 
 
 @transaction.atomic
 def parcel_hand_in(parcel: Parcel, outcome: Outcome) -> None:
-    state = models.ChannelState.objects.select_for_update().get(name=parcel.rows[0].channel)
+    state = _locked_state(parcel.rows[0].channel)
     rows = leases.held(*parcel.rows)
     now, is_test = timezone.now(), parcel.message.payloads[0]["type"] == TEST
     if parcel.rows[0].event == CARD_UPDATE and outcome.result in (Result.SENT, Result.NEEDLESS):
@@ -116,29 +125,37 @@ def deliveries_forget_old() -> None:
     models.Delivery.objects.filter(id__in=old.values("id")[:MAX_FORGOTTEN_AT_ONCE]).delete()
 
 
-def _to_send_with(
-    first: models.Delivery, due: Deliveries, now: datetime, catalog: Catalog
-) -> list[models.Delivery]:
+def _locked_state(name: str) -> models.ChannelState:
+    while not (found := query(LOCK_STATE, [name])):
+        models.ChannelState.objects.get_or_create(name=name)
+    return models.ChannelState(name, *found[0])
+
+
+def _due_on(channel: str, now: datetime) -> Deliveries:
+    return leases.due(models.Delivery.objects.filter(channel=channel), now)
+
+
+def _to_send_with(first: models.Delivery, now: datetime, catalog: Catalog) -> list[models.Delivery]:
     """The rows of `first`'s message. If there are none, `first` is no longer due."""
     channel = catalog.connections.get(first.channel)
     if first.event == CARD_UPDATE and not (channel and is_slack_app(channel)):
-        due.filter(event=CARD_UPDATE).delete()
+        _due_on(first.channel, now).filter(event=CARD_UPDATE).delete()
         return []
     if first.tries == 0 and first.mergeable and channel and _is_in_a_burst(first, channel, now):
         rows = _digest_for(first, now)
     elif first.tries and first.digest_size > 1:
-        rows = list(due.filter(message_id=first.message_id).order_by("id"))
+        rows = list(_due_on(first.channel, now).filter(message_id=first.message_id).order_by("id"))
     else:
         rows = [first]
     if first.tries >= MAX_TRIES:
         _finish(_rows(rows), Status.FAILED, now, WORKER_LOST)
         return []
     late = [row for row in rows if row.mergeable and now - row.created_at > LATE_AFTER]
-    outdated = [row for row in late if is_outdated(row.payload)]
-    _finish(_rows(outdated), Status.SKIPPED, now, "Not sent: it no longer needs anyone")
+    if outdated := [row for row in late if is_outdated(row.payload)]:
+        _finish(_rows(outdated), Status.SKIPPED, now, "Not sent: it no longer needs anyone")
     rows = [row for row in rows if row not in outdated]
-    barred = [row for row in rows if not may_still_be_told(row, catalog)]
-    _finish(_rows(barred), Status.SKIPPED, now, OUT_OF_SIGHT)
+    if barred := [row for row in rows if not may_still_be_told(row, catalog)]:
+        _finish(_rows(barred), Status.SKIPPED, now, OUT_OF_SIGHT)
     return [row for row in rows if row not in barred]
 
 
