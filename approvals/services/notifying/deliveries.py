@@ -44,7 +44,8 @@ LOCK_STATE = """
     SELECT resting_until, gone_in_version FROM approvals_channelstate WHERE name = %s FOR UPDATE
 """
 FIRST_DUE = """
-    SELECT * FROM approvals_delivery WHERE channel = %s AND due_at <= %s ORDER BY due_at, id LIMIT 1
+    SELECT * FROM approvals_delivery WHERE channel = %s AND due_at <= %s
+    ORDER BY due_at, id LIMIT 1 FOR NO KEY UPDATE
 """
 
 WORKER_LOST = "The worker stopped during the last try"
@@ -90,8 +91,18 @@ def parcel_lease(name: str) -> Parcel | None:
     return None
 
 
-@transaction.atomic
 def parcel_hand_in(parcel: Parcel, outcome: Outcome) -> None:
+    first, *others = parcel.rows
+    needs_more = others or first.card_id or outcome.retry_after or _gap_on(parcel.channel)
+    if outcome.result is Result.SENT and not needs_more:
+        # The channel's lock would keep its other tries waiting, for nothing.
+        _finish(leases.held(first), Status.SENT, timezone.now())
+    else:
+        _hand_in_to_channel(parcel, outcome)
+
+
+@transaction.atomic
+def _hand_in_to_channel(parcel: Parcel, outcome: Outcome) -> None:
     state = _locked_state(parcel.rows[0].channel)
     rows = leases.held(*parcel.rows)
     now, is_test = timezone.now(), parcel.message.payloads[0]["type"] == TEST
