@@ -139,7 +139,8 @@ def deliveries_forget_old() -> None:
 def _locked_state(name: str) -> models.ChannelState:
     while not (found := query(LOCK_STATE, [name])):
         models.ChannelState.objects.get_or_create(name=name)
-    return models.ChannelState(name, *found[0])
+    ((until, gone),) = found
+    return models.ChannelState(name=name, resting_until=until, gone_in_version=gone)
 
 
 def _due_on(channel: str, now: datetime) -> Deliveries:
