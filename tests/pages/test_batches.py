@@ -137,7 +137,8 @@ def test_addresses_and_touched_things_are_recipients_too(site, operator):
     site.approve(earlier, "paid", "email")
     mails = [email("1", key="e1"), email("2", key="e2", args={"to": "bo@example.com"})]
     run = start(site, [to("DE1", "a"), to("DE2", "b"), *mails])
-    assert listed(operator.get(run.path, show="new")) == ["b", "e2"]
+    assert listed(operator.get(run.path, show="new", by="@touches")) == ["b", "e2"]
+    assert "compared by the argument iban" in operator.get(f"{run.path}/compared")
 
 
 def test_what_is_left_out_outlasts_an_edit_and_a_stale_form(site, shop, operator):

@@ -91,10 +91,13 @@ def _bases_for(step: models.Step) -> list[str]:
         one in str(step.args.get(name)) for one in step.recipients for name in step.sensitive
     )
     touches = touches_of(step, current_catalog())
+    names.sort(key=rank)
+    likely = [name for name in names if rank(name)[0] < len(words)]
     return [
         *([RECIPIENTS] if has_recipients else []),
-        *([TOUCHES] if touches else []),
-        *sorted(names, key=rank),
+        *likely,
+        *([TOUCHES] if touches else []),  # often an invoice, which is always new
+        *names[len(likely) :],
     ]
 
 
