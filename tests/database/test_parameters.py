@@ -12,7 +12,7 @@ from django.db import connection, transaction
 from approvals.engine import changes
 from approvals.models.sql import query
 from approvals.selectors.audit.chains import snapshot
-from approvals.services.work import work_lease
+from approvals.services.work import work_hand_in, work_lease
 from approvals.workers.calls import perform
 from oversight import doctor
 from oversight.database import hazards, parameters
@@ -124,7 +124,8 @@ def test_runs_that_start_at_once_pay_once_under_repeatable_read(
 
     def look(run):
         try:
-            committing_site.look(run.id)
+            if call := work_lease(run.id):
+                work_hand_in(call, perform(call), wants_more=False)
         finally:
             connection.close()
 

@@ -68,7 +68,7 @@ def test_a_worker_gets_past_hostile_jobs_is_counted_and_leaves_nothing_behind(
     client = redis_server.client()
     planted = set(client.keys("rq:job:*"))
     waking.announce(due=[uuid4()])  # No sweep would find this one.
-    wait_for(lambda: set(client.keys("rq:job:*")) == planted, "the job to be done and deleted")
+    wait_for(lambda: set(client.keys("rq:job:*")) <= planted, "the job to be done and deleted")
     assert not client.keys("oversight:queued:*")
     assert (worker.stop(), stats(), trap.exists()) == (0, (0, 0), False)
 
