@@ -5,8 +5,10 @@ want the same lock does the later one see what the earlier has done. A convoy wa
 a run that would have to wait is left behind, to be changed alone.
 """
 
+from collections import Counter
 from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
+from datetime import datetime
 from itertools import islice
 from typing import TypeVar
 from uuid import UUID
@@ -25,6 +27,7 @@ from approvals.saga.terms import Terms
 from approvals.saga.values import JsonObject
 from approvals.saga.vocabulary import StepStatus
 from approvals.selectors.gate.other_runs import asked_for_more_than_once
+from approvals.selectors.gate.volume import Volume, unusual_volume
 
 Outcome = TypeVar("Outcome")
 Transition = Callable[[Store, DatabaseWorld], Outcome]
@@ -49,6 +52,7 @@ def change_together(transitions: Mapping[UUID, Transition[Outcome]]) -> dict[UUI
             with suppress(_LeftBehindError):
                 outcomes[store.run.id] = transitions[store.run.id](store, world)
                 store.save(world.now, world.catalog)
+                convoy.note_attempts(store.run)
         convoy.writes.flush()
         # Last, since it may make another member due, which saving that one would overwrite.
         news = [follow_up(store, world) for store, world in members if store.run.id in outcomes]
@@ -62,6 +66,10 @@ class _Convoy:
         self.writes = Writes()
         self.held: set[str] = set()  # the locks that were taken before any member's turn
         self.used: set[str] = set()  # those that a member has asked for
+        self.started: list[Step] = []  # by earlier members, and perhaps not written yet
+
+    def note_attempts(self, run: Run) -> None:
+        self.started += (run.steps[start.step] for start in run.journal.attempts_started)
 
     def look_ahead(self, members: Collection[tuple[Run, "_MemberWorld"]]) -> None:
         """Takes the locks that the next steps will want, and finds which can have no duplicate."""
@@ -104,6 +112,21 @@ class _MemberWorld(DatabaseWorld):
         if self.connection_pauses(step):
             raise _LeftBehindError  # A pause's one try is only marked as used by the follow-up.
         return super().reserve(step, terms, accounts)
+
+    def unusual_volume(self, run: Run, step: Step) -> str:
+        # The guard takes no lock, so a whole convoy would pass it on the same figures.
+        convoy, guard = self.convoy, self.catalog.guards.unusual_volume
+        if convoy.started and unusual_volume(step, run.team, guard, self.now, self._volume_at_most):
+            convoy.writes.flush()
+            convoy.started.clear()
+            self._volumes.clear()
+        return super().unusual_volume(run, step)
+
+    def _volume_at_most(self, agent: str, team: str, since: datetime) -> Volume:
+        stored = self._volume(agent, team, since)
+        own = [step for step in self.convoy.started if step.agent_id == agent]
+        spend = (Counter({step.currency: step.amount}) for step in own if step.amount)
+        return Volume(stored.count + len(own), sum(spend, stored.spend))
 
     def _lock(self, names: set[str]) -> bool:
         convoy = self.convoy

@@ -7,6 +7,7 @@ from uuid import UUID, uuid4
 
 import pytest
 from django.db import OperationalError, connection, transaction
+from django.utils import timezone
 
 from approvals import models
 from approvals.engine import changes, convoys, locks
@@ -80,6 +81,16 @@ def test_a_cap_on_recent_holds_within_a_convoy(site, shop):
     site.apply(rules=[{"name": "cap", "when": "recent.day.count > 3", "then": "deny"}])
     site.work()
     assert 0 < together == len(shop.effects("shipments")) - together < 6
+
+
+@pytest.mark.parametrize(("amount", "sent"), [(1, 8), (500, 1)])
+def test_the_volume_guard_stops_a_burst_within_a_convoy(site, shop, amount, sent):
+    site.apply(rules=[ALLOW_ALL], guards={"unusual_volume": {"factor": 2, "at_least": 4}})
+    site.skip(f"{61 - timezone.now().minute}m")  # So that the usual refunds share one hour.
+    site.look_together(*(site.agent.start(refund(f"usual {n}", 100)).id for n in range(4)))
+    site.skip("1d")
+    site.look_together(*(site.agent.start(refund(f"burst {n}", amount)).id for n in range(12)))
+    assert len(shop.effects("refunds")) == 4 + sent
 
 
 def test_a_resource_lock_has_one_holder_within_a_convoy(site, shop):
