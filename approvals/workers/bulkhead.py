@@ -24,13 +24,15 @@ class Bulkhead:
         self._lock = threading.Lock()
 
     @contextmanager
-    def offering(self, run_id: UUID) -> Iterator[Capacity]:
+    def offering(self, run_id: UUID) -> Iterator["_Booking"]:
         """For one look at a run. If it wanted a full lane, it is woken when that has room."""
         capacity = _Booking(self)
         try:
             yield capacity
         finally:
             self.book(capacity, None)
+            for lane in capacity.unused:  # No call will end there, to wake those it kept out.
+                self.pass_on(lane)
         if not capacity.wanted:
             return
         with self._lock:
@@ -81,10 +83,11 @@ class _Booking(Capacity):
         super().__init__()
         self._owner = owner
         self.lane: str | None = None
+        self.unused: set[str] = set()  # booked at some time, and no call was leased for them
 
     def admits(self, lane: str) -> bool:
-        if not (is_booked := self._owner.book(self, lane)):
-            self.wanted.add(lane)
+        is_booked = self._owner.book(self, lane)
+        (self.unused if is_booked else self.wanted).add(lane)
         return is_booked
 
 

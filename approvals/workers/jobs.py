@@ -65,13 +65,18 @@ def _look(run_id: UUID, done: tuple[Work, Result] | None = None) -> Assignment |
     with one_at_a_time(run_id), in_line(is_new_job=not done), bulkhead.offering(run_id) as capacity:
         if stopping.is_set() and not done:
             return None
-        look = Look(run_id, capacity, done, wants_more=not stopping.is_set())
-        if convoys and not is_known_to_be_long(run_id):
-            release_database()
-            if run_id in (outcomes := convoys.join(look)):
-                return outcomes[run_id]
-        with database_turn():
-            return work_alone(look)
+        if assignment := _take(Look(run_id, capacity, done, wants_more=not stopping.is_set())):
+            capacity.unused.discard(assignment.lane)
+        return assignment
+
+
+def _take(look: Look) -> Assignment | None:
+    if convoys and not is_known_to_be_long(look.run_id):
+        release_database()
+        if look.run_id in (outcomes := convoys.join(look)):
+            return outcomes[look.run_id]
+    with database_turn():
+        return work_alone(look)
 
 
 def _work_in_lane(first: Assignment) -> Assignment | None:

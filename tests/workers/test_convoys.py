@@ -215,3 +215,25 @@ def test_calls_that_are_leased_together_cannot_overfill_a_lane():
     offers = [bulkhead.offering(uuid4()) for _ in range(16)]
     admitted = [offer.__enter__().admits("shop") for offer in offers]
     assert admitted == [True] * 14 + [False] * 2
+
+
+def test_a_lane_that_was_booked_for_no_call_is_passed_on(site, shop, monkeypatch):
+    site.apply(rules=[ALLOW_ALL])
+    paused, free = site.agent.start(refund()), site.agent.start(ship())
+    site.manager.post("/pauses", action="refund_order", note="Not now.")
+    bulkhead, woken = Bulkhead(), []
+    bulkhead.threads, bulkhead.wake = 2, woken.extend
+    monkeypatch.setattr(jobs, "bulkhead", bulkhead)
+
+    def work_alone(look, real=jobs.work_alone):
+        assignment = real(look)
+        if str(look.run_id) == paused.id:
+            jobs.look_at_run(free.id)  # While the lane's only place is booked.
+        return assignment
+
+    monkeypatch.setattr(jobs, "work_alone", work_alone)
+    jobs.look_at_run(paused.id)
+    assert not shop.effects("shipments")
+    for run_id in woken:
+        jobs.look_at_run(str(run_id))
+    assert len(shop.effects("shipments")) == 1
