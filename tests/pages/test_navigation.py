@@ -3,6 +3,8 @@
 import re
 
 from approvals.saga.vocabulary import Role
+from approvals.services.access.accounts import COMMAND_LINE
+from approvals.services.catalogs import catalog_apply
 from approvals.views.frame.navigation import NAVIGATION, OWN_PAGES
 from tests.notifications.channels import mail
 from tests.pages.visitors import Visitor
@@ -53,3 +55,8 @@ def test_filters_buttons_and_panels_wait_for_their_feature(site, manager):
     assert "<h2>Money</h2>" not in manager.get("/overview").html
     site.agent.start(charge())
     assert "Amount from" in manager.get("/approvals")
+
+
+def test_notifications_are_found_from_a_catalog_without_connections(site, manager):
+    catalog_apply(COMMAND_LINE, "version: 1\n", "catalog.yaml")
+    assert manager.get("/catalog").links_to("/notifications")
