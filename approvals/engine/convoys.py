@@ -29,6 +29,8 @@ from approvals.saga.vocabulary import StepStatus
 from approvals.selectors.gate.other_runs import asked_for_more_than_once
 from approvals.selectors.gate.volume import Volume, unusual_volume
 
+STEPS_IN_OTHER_CONVOYS = 128  # as many as four workers can have
+
 Outcome = TypeVar("Outcome")
 Transition = Callable[[Store, DatabaseWorld], Outcome]
 
@@ -114,19 +116,20 @@ class _MemberWorld(DatabaseWorld):
         return super().reserve(step, terms, accounts)
 
     def unusual_volume(self, run: Run, step: Step) -> str:
-        # The guard takes no lock, so a whole convoy would pass it on the same figures.
-        convoy, guard = self.convoy, self.catalog.guards.unusual_volume
-        if convoy.started and unusual_volume(step, run.team, guard, self.now, self._volume_at_most):
-            convoy.writes.flush()
-            convoy.started.clear()
-            self._volumes.clear()
-        return super().unusual_volume(run, step)
+        """The guard takes no lock, so near its limit whole convoys would pass it at once."""
 
-    def _volume_at_most(self, agent: str, team: str, since: datetime) -> Volume:
-        stored = self._volume(agent, team, since)
-        own = [step for step in self.convoy.started if step.agent_id == agent]
-        spend = (Counter({step.currency: step.amount}) for step in own if step.amount)
-        return Volume(stored.count + len(own), sum(spend, stored.spend))
+        def at_most(agent: str, team: str, since: datetime) -> Volume:
+            stored = self._volume(agent, team, since)
+            unseen = [one for one in self.convoy.started if one.agent_id == agent]
+            unseen += [step] * STEPS_IN_OTHER_CONVOYS
+            amount = sum(one.amount or 0 for one in unseen if one.currency == step.currency)
+            return Volume(
+                stored.count + len(unseen), stored.spend + Counter({step.currency: amount})
+            )
+
+        if unusual_volume(step, run.team, self.catalog.guards.unusual_volume, self.now, at_most):
+            raise _LeftBehindError
+        return super().unusual_volume(run, step)
 
     def _lock(self, names: set[str]) -> bool:
         convoy = self.convoy

@@ -23,6 +23,7 @@ def _nothing_goes_stale(monkeypatch):
         "approvals.selectors.runs.snapshots.REMEMBERED_FOR_SECONDS",
     ):
         monkeypatch.setattr(lifetime, 3600)
+    monkeypatch.setattr("approvals.services.runs.allowances._spare", {})
 
 
 def cost_of(call):
