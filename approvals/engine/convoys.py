@@ -57,8 +57,12 @@ def change_together(transitions: Mapping[UUID, Transition[Outcome]]) -> dict[UUI
                 convoy.note_attempts(store.run)
         convoy.writes.flush()
         # Last, since it may make another member due, which saving that one would overwrite.
-        news = [follow_up(store, world) for store, world in members if store.run.id in outcomes]
-        changed, due = (set[UUID]().union(*(one[kind] for one in news)) for kind in (0, 1))
+        changed, due = set[UUID](), set[UUID]()
+        for store, world in members:
+            if store.run.id in outcomes:
+                also_changed, also_due = follow_up(store, world)
+                changed |= also_changed
+                due |= also_due
         transaction.on_commit(lambda: waking.announce(changed=changed, due=due))
     return outcomes
 
