@@ -18,7 +18,6 @@ from approvals.saga.calls.work import Capacity, Checks, Result, Send, Work, lane
 from approvals.saga.errors import ConnectorMissing
 from approvals.saga.flow import progress
 from approvals.saga.state import Run
-from approvals.selectors.runs.states import parse_id
 
 FAULTS_BEFORE_SETTING_ASIDE = 3
 PAUSE_AFTER_FAULT = timedelta(seconds=1)
@@ -45,16 +44,6 @@ class Look:
     capacity: Capacity | None = None
     done: tuple[Work, Result] | None = None
     wants_more: bool = True
-
-
-def work_lease(run_id: UUID | str, capacity: Capacity | None = None) -> Assignment | None:
-    return work_alone(Look(parse_id(run_id, "run"), capacity))
-
-
-def work_hand_in(
-    done_work: Assignment, result: Result, *, wants_more: bool, capacity: Capacity | None = None
-) -> Assignment | None:
-    return work_alone(Look(done_work.run.id, capacity, (done_work.work, result), wants_more))
 
 
 def work_alone(look: Look) -> Assignment | None:

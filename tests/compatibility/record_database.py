@@ -18,7 +18,6 @@ from django.utils import timezone
 
 from approvals.saga.vocabulary import RunStatus, StepStatus
 from approvals.services.overview.figures import figures_rebuild
-from approvals.services.work import work_lease
 from approvals.workers.calls import perform
 from oversight.demo.shop import Shop
 from oversight.embedded.programs import postgres_client
@@ -28,6 +27,7 @@ from tests.slack.conftest import slack  # noqa: F401 - a fixture
 from tests.support.catalogs import charge, email, label, payout, refund, ship, ticket
 from tests.support.commands import oversight
 from tests.support.shop import announced
+from tests.support.work import work_lease
 
 # What differs between versions of PostgreSQL, or is meant for psql alone.
 NOT_PORTABLE = re.compile(r"^(--|\\|SET |SELECT pg_catalog.set_config).*\n|^\n", re.M)

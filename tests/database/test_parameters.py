@@ -12,7 +12,6 @@ from django.db import connection, transaction
 from approvals.engine import changes
 from approvals.models.sql import query
 from approvals.selectors.audit.chains import snapshot
-from approvals.services.work import work_hand_in, work_lease
 from approvals.workers.calls import perform
 from oversight import doctor
 from oversight.database import hazards, parameters
@@ -21,6 +20,7 @@ from tests.support.catalogs import ALLOW_ALL, BLIND, charge, payout
 from tests.support.commands import oversight
 from tests.support.oversight import Site
 from tests.support.processes import wait_for
+from tests.support.work import work_hand_in, work_lease
 
 CONTRARY = {
     "default_transaction_isolation": "serializable",

@@ -3,9 +3,9 @@
 import pytest
 from django.utils import timezone
 
-from approvals.services.work import work_hand_in, work_lease
 from approvals.workers.calls import perform
 from tests.support.catalogs import ALLOW_ALL, charge, payout, refund, ship
+from tests.support.work import work_hand_in, work_lease
 
 REFUNDABLE = {"path": "/orders/${args.order_id}", "expect": "result.refundable >= args.amount"}
 LOCKED = {"lock": "order:${args.order_id}"}

@@ -2,9 +2,9 @@
 
 import pytest
 
-from approvals.services.work import work_hand_in, work_lease
 from approvals.workers.calls import perform
 from tests.support.catalogs import BLIND, charge, email, payout, ship, ticket
+from tests.support.work import work_hand_in, work_lease
 
 PAYOUTS = "POST /payouts"
 NOT_THERE = {"outcome": "failed", "note": "Not in the dashboard."}

@@ -3,9 +3,9 @@
 import pytest
 
 from approvals import models
-from approvals.services.work import work_hand_in, work_lease
 from approvals.workers.calls import perform
 from tests.support.catalogs import BLIND, charge, email, payout, ship
+from tests.support.work import work_hand_in, work_lease
 
 CHARGES, PAYOUTS = "POST /charges", "POST /payouts"
 

@@ -5,9 +5,9 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from approvals.services.work import work_hand_in, work_lease
 from approvals.workers.calls import perform
 from tests.support.catalogs import BLIND, charge, ship
+from tests.support.work import work_hand_in, work_lease
 
 CALLBACKS = "/api/v1/callbacks/shop"
 ONLY_CALLBACKS = {"verify": None, "lookup": None}

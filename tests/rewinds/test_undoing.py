@@ -11,7 +11,7 @@ from approvals.selectors.things.related import Marks
 from approvals.services.access.accounts import COMMAND_LINE
 from approvals.services.operations.restoring import database_restored
 from approvals.services.rewinds.turns import Turns
-from approvals.services.work import FAULTS_BEFORE_SETTING_ASIDE, work_hand_in, work_lease
+from approvals.services.work import FAULTS_BEFORE_SETTING_ASIDE
 from approvals.workers import jobs
 from approvals.workers.calls import perform
 from tests.audit.test_erase import erase
@@ -30,6 +30,7 @@ from tests.rewinds.helpers import (
     work,
 )
 from tests.support.catalogs import ACTIONS, BLIND, charge, label, ship
+from tests.support.work import work_hand_in, work_lease
 
 KEYLESS = THINGS | {"charge_card": {**ON_ORDER, "idempotency": None, **BLIND}}
 CANCELS = "POST /shipments/{id}/cancel"

@@ -3,10 +3,10 @@
 import pytest
 
 from approvals.models import Delivery
-from approvals.services.work import work_hand_in, work_lease
 from approvals.workers.calls import perform
 from oversight.demo.shop.books import DEFAULT_ADDRESS
 from tests.support.catalogs import ALLOW_ALL, email
+from tests.support.work import work_hand_in, work_lease
 from tests.things.catalogs import CHANGE_ADDRESS, address, done, holds, with_things
 
 READ = "GET /customers/{id}"

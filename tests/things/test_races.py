@@ -7,10 +7,10 @@ import pytest
 from django.db import connection
 
 from approvals.engine import changes, nudges
-from approvals.services.work import work_hand_in, work_lease
 from approvals.workers.calls import perform
 from tests.support.catalogs import charge, refund
 from tests.support.races import both_ways, looks, race
+from tests.support.work import work_hand_in, work_lease
 from tests.things.catalogs import done, refund_of, refunded, with_things
 
 

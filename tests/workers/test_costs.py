@@ -9,9 +9,10 @@ from django.test.utils import CaptureQueriesContext
 from approvals.models.sql import query
 from approvals.selectors.gate.other_runs import DUPLICATES
 from approvals.selectors.runs import snapshots
-from approvals.services.work import Look, work_hand_in, work_lease, work_together
+from approvals.services.work import Look, work_together
 from approvals.workers.calls import perform
 from tests.support.catalogs import charge, ship
+from tests.support.work import work_hand_in, work_lease
 
 
 @pytest.fixture(autouse=True)

@@ -8,9 +8,9 @@ from approvals.models import Run
 from approvals.saga.calls.work import Capacity
 from approvals.saga.flow import sequencing
 from approvals.selectors.operations.due import due_runs
-from approvals.services.work import work_lease
 from approvals.workers.jobs import look_at_run
 from tests.support.catalogs import ALLOW_ALL, charge, ship
+from tests.support.work import work_lease
 
 
 @pytest.fixture
