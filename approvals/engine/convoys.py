@@ -1,8 +1,8 @@
 """Changing several short runs in one transaction, with a few statements for all of them.
 
 Each run meets what it would meet in a transaction of its own, beside the others. Only where two
-want the same lock does the later one see what the earlier has done. A convoy waits for nobody:
-a run that would have to wait is left behind, to be changed alone.
+want the same lock does the later one see what the earlier has done. A convoy waits once, briefly,
+before its members' turns. A run that would have to wait later is left behind, to be changed alone.
 """
 
 from collections import Counter
@@ -22,6 +22,7 @@ from approvals.engine.loading import lock_and_load_short
 from approvals.engine.store import Store
 from approvals.engine.world import DatabaseWorld
 from approvals.models.writes import Writes
+from approvals.saga.calls.dispatch import current_terms
 from approvals.saga.state import Run, Step
 from approvals.saga.terms import Terms
 from approvals.saga.values import JsonObject
@@ -80,9 +81,11 @@ class _Convoy:
     def look_ahead(self, members: Collection[tuple[Run, "_MemberWorld"]]) -> None:
         """Takes the locks that the next steps will want, and finds which can have no duplicate."""
         upcoming = [(run, world, step) for run, world in members for step in _upcoming(run)]
-        names = {name for _, world, step in upcoming for name in world.intent_locks(step)}
-        if names and locks.try_take(*names):
-            self.held = names
+        for _, world, step in upcoming:
+            self.held |= world.guard_locks(step, current_terms(world, step))
+        if self.held:
+            # Only trying would lose a busy lock every time, to the runs that were left behind.
+            locks.take(*self.held)
             repeated = asked_for_more_than_once({step.intent for *_, step in upcoming})
             for run, world, step in upcoming:
                 if step.intent not in repeated:

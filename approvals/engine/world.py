@@ -249,15 +249,10 @@ class DatabaseWorld:
 
     def reserve(self, step: Step, terms: Terms, accounts: Collection[str] = ()) -> bool:
         is_a_try = any(_try_is_due(pause, self.now) for pause in self.connection_pauses(step))
-        wanted = {
-            **dict.fromkeys(self.intent_locks(step), True),
-            **{f"account {row_id}": True for row_id in accounts},
-            f"resource {step.lock}": bool(step.lock),
-            f"rate {step.action}": terms.rate_limit is not None,
-            f"recent {step.agent_id} {step.action}": self.catalog.rules_use_recent,
-            f"connection {step.connection}": is_a_try,
-        }
-        names = {name for name, needed in wanted.items() if needed} - self._reserved
+        names = self.guard_locks(step, terms) | {f"account {row_id}" for row_id in accounts}
+        if is_a_try:
+            names.add(f"connection {step.connection}")
+        names -= self._reserved
         if names and not self._lock(names):
             return False
         self._reserved |= names
@@ -265,6 +260,15 @@ class DatabaseWorld:
             del self.pauses  # Another worker may have taken the try meanwhile.
         self.now = max(self.now, timezone.now())  # A lease must not start before the wait did end.
         return True
+
+    def guard_locks(self, step: Step, terms: Terms) -> set[str]:
+        """Those that the step and the catalog alone tell of."""
+        shared = {
+            f"resource {step.lock}": bool(step.lock),
+            f"rate {step.action}": terms.rate_limit is not None,
+            f"recent {step.agent_id} {step.action}": self.catalog.rules_use_recent,
+        }
+        return {*self.intent_locks(step), *(name for name, needed in shared.items() if needed)}
 
     def intent_locks(self, step: Step) -> Collection[str]:
         return [f"intent {name}" for name in locks_for(self, step)]

@@ -10,7 +10,8 @@ from django.db import OperationalError, connection, transaction
 from django.utils import timezone
 
 from approvals import models
-from approvals.engine import changes, convoys, locks
+from approvals.engine import changes, convoys, loading, locks
+from approvals.models.sql import query
 from approvals.models.writes import Writes
 from approvals.saga.flow import progress
 from approvals.services.work import Look, work_together
@@ -20,6 +21,10 @@ from approvals.workers.bulkhead import Bulkhead
 from tests.support.catalogs import ALLOW_ALL, charge, refund, ship
 from tests.support.processes import wait_for
 from tests.support.races import both_ways
+
+WAITING_FOR_A_LOCK = """
+    SELECT FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'advisory'
+"""
 
 
 @pytest.fixture
@@ -135,20 +140,60 @@ def held_by_another(holding):
             go_on.set()
 
 
-def test_a_convoy_leaves_behind_whoever_would_have_to_wait(committing_site):
-    site = committing_site
-    site.apply(rules=[ALLOW_ALL], refund_order={"rate_limit": {"count": 9, "per": "1h"}})
-    busy, limited, free = map(site.agent.start, (ship("1"), refund(), ship("2")))
+@contextmanager
+def holding_lock(name):
+    with transaction.atomic():
+        locks.take(name)
+        yield
 
-    @contextmanager
-    def holding():
-        with transaction.atomic(), changes.locked(busy.id):
-            locks.take("rate refund_order")
-            yield
 
-    with held_by_another(holding):
-        assert set(work_together(looks_at(busy, limited, free))) == {UUID(free.id)}
+def test_a_convoy_leaves_behind_a_run_that_is_being_changed(committing_site):
+    busy, free = map(committing_site.agent.start, (ship("1"), ship("2")))
+    with held_by_another(lambda: changes.locked(busy.id)):
+        assert set(work_together(looks_at(busy, free))) == {UUID(free.id)}
+    assert (busy.steps, free.steps) == ({"ship": "ready"}, {"ship": "running"})
+
+
+@pytest.fixture
+def limited_and_free(committing_site):
+    limit = {"rate_limit": {"count": 9, "per": "1h"}}
+    committing_site.apply(rules=[ALLOW_ALL], refund_order=limit)
+    return [committing_site.agent.start(step) for step in (refund(), ship())]
+
+
+def test_a_convoy_leaves_behind_a_run_whose_busy_lock_it_did_not_foresee(
+    limited_and_free, monkeypatch
+):
+    limited, free = limited_and_free
+    monkeypatch.setattr(convoys, "_upcoming", lambda run: [])
+    with held_by_another(lambda: holding_lock("rate refund_order")):
+        assert set(work_together(looks_at(limited, free))) == {UUID(free.id)}
     assert (limited.steps, free.steps) == ({"refund": "ready"}, {"ship": "running"})
+
+
+def test_a_convoy_waits_its_turn_at_a_busy_lock(limited_and_free, monkeypatch):
+    def work():
+        try:
+            return work_together(looks_at(*limited_and_free))
+        finally:
+            connection.close()
+
+    patient = loading._statement_for_short_runs("0").replace("250ms", "1min")
+    monkeypatch.setattr(loading, "_statement_for_short_runs", lambda patience: patient)
+    with ThreadPoolExecutor(1) as pool:
+        with held_by_another(lambda: holding_lock("rate refund_order")):
+            leased = pool.submit(work)
+            wait_for(lambda: query(WAITING_FOR_A_LOCK), "the convoy to wait")
+        assert set(leased.result()) == {UUID(run.id) for run in limited_and_free}
+
+
+def test_a_convoy_gives_up_on_a_lock_that_stays_busy(limited_and_free):
+    with (
+        held_by_another(lambda: holding_lock("rate refund_order")),
+        pytest.raises(OperationalError, match="lock timeout"),
+    ):
+        work_together(looks_at(*limited_and_free))
+    assert [run.steps for run in limited_and_free] == [{"refund": "ready"}, {"ship": "ready"}]
 
 
 @pytest.fixture

@@ -5,8 +5,10 @@ from uuid import UUID
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
 
 from approvals.models.sql import query
+from approvals.selectors.gate import sent
 from approvals.selectors.gate.other_runs import DUPLICATES
 from approvals.selectors.runs import snapshots
 from approvals.services.work import Look, work_together
@@ -69,6 +71,14 @@ def test_a_young_database_does_not_learn_to_read_all_steps_for_duplicates(site):
     values = {"intents": ["any"], "ids": [], "run": None, "since": None, "cleared": None}
     plan = query(f"EXPLAIN {DUPLICATES}", values | {"only_rejected": False})
     assert "Seq Scan on approvals_step" not in str(plan)
+
+
+def test_a_young_database_does_not_learn_to_read_all_steps_of_an_agent_for_its_totals(site):
+    site.agent.start(ship())
+    whose = {"agent": "shopper", "team": "", "action": "ship", "currency": ""}
+    values = whose | {"run": None, "cleared": None} | sent._window(timezone.now())
+    for statement in (sent.RECENT_ELSEWHERE, sent.BY_CURRENCY):
+        assert "step_sent" in str(query(f"EXPLAIN {statement}", values))
 
 
 @pytest.mark.parametrize("length", [20, 90])

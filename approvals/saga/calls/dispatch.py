@@ -201,14 +201,14 @@ def _reserve(run: Run, world: World, step: Step) -> bool:
         return accounts.accounts_to_lock(run, world, step) if is_first else frozenset()
 
     # Another step that it may offset can turn up while it waits for the locks.
-    if world.reserve(step, _current_terms(world, step), locked := needed()) and needed() <= locked:
+    if world.reserve(step, current_terms(world, step), locked := needed()) and needed() <= locked:
         return True
     step.send_at = world.now + CONTENTION_RECHECK
     return False
 
 
 def _obstacle(run: Run, world: World, step: Step) -> Obstacle | None:
-    if obstacle := world.obstacle(run, step, _current_terms(world, step)):
+    if obstacle := world.obstacle(run, step, current_terms(world, step)):
         return obstacle
     if step.lock and any(
         other.lock == step.lock and other is not step for other in run.steps.having("holds_lock")
@@ -218,7 +218,7 @@ def _obstacle(run: Run, world: World, step: Step) -> Obstacle | None:
     return updates.obstacle(run, world, step) or balancing.obstacle(run, world, step)
 
 
-def _current_terms(world: World, step: Step) -> Terms:
+def current_terms(world: World, step: Step) -> Terms:
     """Guards follow the current catalog, though the request itself is pinned."""
     current = world.current_action(step.action, step.agent_id)
     return (current.action if current else world.action_of(step)).terms

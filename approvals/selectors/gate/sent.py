@@ -18,8 +18,10 @@ AFTER, NEXT_SECOND, NEXT_MINUTE, NEXT_HOUR, CLEARED = (
 TOTALS = f"SELECT {GROUP}, count, amount FROM approvals_senttotal WHERE agent = {AGENT}"
 # Single steps up to the next whole second, seconds up to the next minute, and so on.
 SINCE = f"""(
-    SELECT {group_of("step")}, 1, amount FROM approvals_step AS step
+    (SELECT {group_of("step")}, 1, amount FROM approvals_step AS step
     WHERE agent_id = {AGENT} AND sent_at > {AFTER} AND sent_at < {NEXT_SECOND}
+    -- Without statistics, only the order tells this index from one of all the agent's steps.
+    ORDER BY sent_at)
     UNION ALL {TOTALS} AND span = '1 second' AND start >= {NEXT_SECOND} AND start < {NEXT_MINUTE}
     UNION ALL {TOTALS} AND span = '1 minute' AND start >= {NEXT_MINUTE} AND start < {NEXT_HOUR}
     UNION ALL {TOTALS} AND span = '1 hour' AND start >= {NEXT_HOUR}
