@@ -75,10 +75,13 @@ def test_a_young_database_does_not_learn_to_read_all_steps_for_duplicates(site):
 
 def test_a_young_database_does_not_learn_to_read_all_steps_of_an_agent_for_its_totals(site):
     site.agent.start(ship())
+    query("CREATE TEMPORARY TABLE approvals_step (LIKE public.approvals_step INCLUDING ALL)")
+    query("INSERT INTO approvals_step SELECT * FROM public.approvals_step")
+    query("UPDATE approvals_step SET sent_at = now()")
     whose = {"agent": "shopper", "team": "", "action": "ship", "currency": ""}
     values = whose | {"run": None, "cleared": None} | sent._window(timezone.now())
     for statement in (sent.RECENT_ELSEWHERE, sent.BY_CURRENCY):
-        assert "step_sent" in str(query(f"EXPLAIN {statement}", values))
+        assert "agent_id_sent_at_idx" in str(query(f"EXPLAIN {statement}", values))
 
 
 @pytest.mark.parametrize("length", [20, 90])
