@@ -1,5 +1,6 @@
 """What a saga asks of the database. A figure that grows needs a reason."""
 
+from importlib import import_module
 from uuid import UUID
 
 import pytest
@@ -82,6 +83,17 @@ def test_a_young_database_does_not_learn_to_read_all_steps_of_an_agent_for_its_t
     values = whose | {"run": None, "cleared": None} | sent._window(timezone.now())
     for statement in (sent.RECENT_ELSEWHERE, sent.BY_CURRENCY):
         assert "agent_id_sent_at_idx" in str(query(f"EXPLAIN {statement}", values))
+
+
+def test_migrating_takes_statistics_only_of_a_table_that_has_rows(site):
+    analyse = import_module("approvals.migrations.0015_teams").ANALYZE.format("young")
+    rows_known = "SELECT reltuples FROM pg_class WHERE oid = 'approvals_young'::regclass"
+    query("CREATE TEMPORARY TABLE approvals_young (team text)")
+    query(analyse)
+    assert query(rows_known) == [(-1,)]
+    query("INSERT INTO approvals_young VALUES ('')")
+    query(analyse)
+    assert query(rows_known) == [(1,)]
 
 
 @pytest.mark.parametrize("length", [20, 90])
