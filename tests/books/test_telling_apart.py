@@ -5,10 +5,13 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from approvals.saga.actors import SYSTEM
+from approvals.services.books.starting import reconciliation_start
 from tests.books.helpers import (
     LISTING,
     NO_WAY_TO_ASK,
     charged,
+    finish,
     found,
     keep_books,
     open_items,
@@ -43,6 +46,25 @@ def test_a_line_without_a_key_may_be_that_of_a_step_with_no_reply_yet(site, shop
     upload("ch_1,,84.00,USD,settled", "ch_2,,5.00,USD,settled", "ch_3,other,84.00,USD,settled")
     assert run.steps == {"charge": "running"}
     assert [one[:2] for one in found(site)] == [("unrecorded", "ch_2"), ("unrecorded", "ch_3")]
+
+
+@pytest.mark.parametrize("since", [None, "before the step", "after the step"])
+def test_a_line_without_a_key_may_be_that_of_a_late_retry(site, shop, since):
+    action = {"lookup": None, "retry": {"backoff": "15m"}}
+    keep_books(site, {"charge_card": action}, columns=COLUMNS | {"time": "time"})
+    began = timezone.now()
+    shop.faults.answer("POST /charges", 503, retry_after=3600)
+    (run,) = charged(site)
+    shop.faults.drop("POST /charges", committed=True, times=None)
+    site.skip("2h")
+    site.work()
+    rest = f"USD,settled,{timezone.now().isoformat()}"
+    data = f"id,ref,amount,currency,status,time\nch_1,,84.00,{rest}\nch_2,,5.00,{rest}".encode()
+    site.skip("11m")
+    start = {"before the step": began, "after the step": began + timedelta(hours=1)}.get(since)
+    finish(site, reconciliation_start(SYSTEM, "charges", file=data, since=start).id)
+    assert (run.steps, len(shop.effects("charges"))) == ({"charge": "running"}, 1)
+    assert found(site) == [("unrecorded", "ch_2")]
 
 
 def test_two_records_with_one_identifier_and_no_id_are_two(site, shop):

@@ -38,6 +38,9 @@ _NAME_SUBJECTS = """
         SELECT %(step)s::text || id AS subject FROM approvals_step
         WHERE agent_id IN (SELECT name FROM approvals_agent)  -- for the index on sent_at
             AND sent_at BETWEEN %(since)s AND %(until)s AND action = ANY(%(actions)s)
+        UNION ALL  -- A later attempt may have made a record.
+        SELECT %(step)s::text || id FROM approvals_step
+        WHERE status = 'running' AND sent_at < %(since)s AND action = ANY(%(actions)s)
         UNION ALL
         SELECT subject FROM approvals_discrepancy WHERE books = %(books)s AND closed_at IS NULL
     ) AS subjects ON CONFLICT DO NOTHING

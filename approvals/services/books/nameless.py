@@ -4,7 +4,8 @@ A record that could be such a step's is not judged, since nobody knows that no s
 """
 
 from collections.abc import Sequence
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
+from itertools import product
 
 from django.db.models import Q
 
@@ -12,11 +13,12 @@ from approvals import models
 from approvals.catalog.books import CatalogBooks
 from approvals.saga.books.judging import BookedStep, Sight
 from approvals.saga.books.records import KEY, Record
-from approvals.saga.vocabulary import NO_EFFECT
+from approvals.saga.vocabulary import NO_EFFECT, StepStatus
 from approvals.services.books import entries
 from approvals.services.books.subjects import Subject
 
-RETRIES_TAKE = timedelta(hours=1)  # from a step's first attempt to the one that makes its record
+RETRIES_TAKE = timedelta(hours=1)  # from a step's first attempt to the one that made its record
+EVER = datetime.fromtimestamp(0, UTC)
 
 
 def note_nameless(
@@ -35,6 +37,7 @@ def note_nameless(
                 step.amount if books.money else None,
                 step.currency,
                 step.sent_between[0],
+                is_open=not step.erased_at and step.status != StepStatus.ACCEPTED,
             )
             for subject in subjects
             if (step := subject.step) and step.sent_between and not subject.records
@@ -53,10 +56,10 @@ def may_be_a_steps(reconciliation: models.Reconciliation, sight: Sight, record: 
     if record.identifiers.get(KEY):
         return False
     earliest, latest = record.made_between or (reconciliation.since, reconciliation.until)
-    times = (earliest - sight.lag - RETRIES_TAKE, latest + sight.lag)
     alike = Q()
-    for amount in {record.amount, None}:
-        ends = [_filed(record.part, amount, record.currency, moment) for moment in times]
+    for amount, is_open in product({record.amount, None}, (True, False)):
+        times = (EVER if is_open else earliest - sight.lag - RETRIES_TAKE, latest + sight.lag)
+        ends = [_filed(record.part, amount, record.currency, at, is_open=is_open) for at in times]
         alike |= Q(subject__range=ends)
     return models.BookEntry.objects.filter(alike, reconciliation=reconciliation).exists()
 
@@ -70,6 +73,9 @@ def _is_nameless(sight: Sight, step: BookedStep) -> bool:
     return step.settled_at is not None and step.settled_at >= sight.started_at
 
 
-def _filed(part: str, amount: int | None, currency: str, sent_at: datetime) -> str:
+def _filed(
+    part: str, amount: int | None, currency: str, sent_at: datetime, *, is_open: bool
+) -> str:
+    """`is_open`: it was still being tried, so its record may be of any later time."""
     money = "" if amount is None else f"{amount}{currency}"
-    return f"{entries.NAMELESS}{part}:{money}:{max(sent_at.timestamp(), 0):020.6f}"
+    return f"{entries.NAMELESS}{part}:{money}:{is_open:d}:{max(sent_at.timestamp(), 0):020.6f}"
