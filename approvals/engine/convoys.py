@@ -5,10 +5,8 @@ want the same lock does the later one see what the earlier has done. A convoy wa
 before its members' turns. A run that would have to wait later is left behind, to be changed alone.
 """
 
-from collections import Counter
 from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
-from datetime import datetime
 from itertools import islice
 from typing import TypeVar
 from uuid import UUID
@@ -28,9 +26,7 @@ from approvals.saga.terms import Terms
 from approvals.saga.values import JsonObject
 from approvals.saga.vocabulary import StepStatus
 from approvals.selectors.gate.other_runs import asked_for_more_than_once
-from approvals.selectors.gate.volume import Volume, unusual_volume
-
-STEPS_IN_OTHER_CONVOYS = 128  # as many as four workers can have
+from approvals.selectors.gate.volume import Volume
 
 Outcome = TypeVar("Outcome")
 Transition = Callable[[Store, DatabaseWorld], Outcome]
@@ -48,6 +44,7 @@ def change_together(transitions: Mapping[UUID, Transition[Outcome]]) -> dict[UUI
         for loaded in lock_and_load_short(transitions):
             world = _MemberWorld.knowing(loaded.catalog_version, has_pauses=loaded.has_pauses)
             world.has_due_undos, world.convoy = loaded.has_due_undos, convoy
+            world.first_volumes = convoy.first_volumes
             members.append((Store(loaded.run, loaded.bookkeeping, convoy.writes), world))
         convoy.look_ahead([(store.run, world) for store, world in members])
         for store, world in members:
@@ -55,7 +52,6 @@ def change_together(transitions: Mapping[UUID, Transition[Outcome]]) -> dict[UUI
             with suppress(_LeftBehindError):
                 outcomes[store.run.id] = transitions[store.run.id](store, world)
                 store.save(world.now, world.catalog)
-                convoy.note_attempts(store.run)
         convoy.writes.flush()
         # Last, since it may make another member due, which saving that one would overwrite.
         changed, due = set[UUID](), set[UUID]()
@@ -73,16 +69,13 @@ class _Convoy:
         self.writes = Writes()
         self.held: set[str] = set()  # the locks that were taken before any member's turn
         self.used: set[str] = set()  # those that a member has asked for
-        self.started: list[Step] = []  # by earlier members, and perhaps not written yet
-
-    def note_attempts(self, run: Run) -> None:
-        self.started += (run.steps[start.step] for start in run.journal.attempts_started)
+        self.first_volumes: dict[tuple[str, str], Volume] = {}
 
     def look_ahead(self, members: Collection[tuple[Run, "_MemberWorld"]]) -> None:
         """Takes the locks that the next steps will want, and finds which can have no duplicate."""
         upcoming = [(run, world, step) for run, world in members for step in _upcoming(run)]
-        for _, world, step in upcoming:
-            self.held |= world.guard_locks(step, current_terms(world, step))
+        for run, world, step in upcoming:
+            self.held |= world.guard_locks(run, step, current_terms(world, step))
         if self.held:
             # Only trying would lose a busy lock every time, to the runs that were left behind.
             locks.take(*self.held)
@@ -117,26 +110,10 @@ class _MemberWorld(DatabaseWorld):
             self._intent_locks[step.key] = step.args, names
         return names
 
-    def reserve(self, step: Step, terms: Terms, accounts: Collection[str] = ()) -> bool:
+    def reserve(self, run: Run, step: Step, terms: Terms, accounts: Collection[str] = ()) -> bool:
         if self.connection_pauses(step):
             raise _LeftBehindError  # A pause's one try is only marked as used by the follow-up.
-        return super().reserve(step, terms, accounts)
-
-    def unusual_volume(self, run: Run, step: Step) -> str:
-        """The guard takes no lock, so near its limit whole convoys would pass it at once."""
-
-        def at_most(agent: str, team: str, since: datetime) -> Volume:
-            stored = self._volume(agent, team, since)
-            unseen = [one for one in self.convoy.started if one.agent_id == agent]
-            unseen += [step] * STEPS_IN_OTHER_CONVOYS
-            amount = sum(one.amount or 0 for one in unseen if one.currency == step.currency)
-            return Volume(
-                stored.count + len(unseen), stored.spend + Counter({step.currency: amount})
-            )
-
-        if unusual_volume(step, run.team, self.catalog.guards.unusual_volume, self.now, at_most):
-            raise _LeftBehindError
-        return super().unusual_volume(run, step)
+        return super().reserve(run, step, terms, accounts)
 
     def _lock(self, names: set[str]) -> bool:
         convoy = self.convoy

@@ -32,7 +32,7 @@ from approvals.saga.world import Definition, Duplicate, Obstacle, Rival, Totals
 from approvals.selectors import catalogs
 from approvals.selectors.books.holding import open_discrepancies_about
 from approvals.selectors.gate import other_runs, sent
-from approvals.selectors.gate.volume import Volume, unusual_volume, volume_since
+from approvals.selectors.gate.volume import Volume, is_near_limit, unusual_volume, volume_since
 from approvals.selectors.runs.files import files_of
 from approvals.selectors.things.touches import touches_of
 
@@ -47,6 +47,7 @@ class DatabaseWorld:
     def __init__(self) -> None:
         self.now: datetime = timezone.now()
         self.unusual_agents: dict[tuple[str, str], str] = {}  # found now: agent and team, and why
+        self.first_volumes: dict[tuple[str, str], Volume] = {}  # to tell who is near the limit
         self._sign_of_life_at = time.monotonic()
         self._reserved: set[str] = set()
         self._identities: dict[str, frozenset[Identity]] = {}
@@ -223,6 +224,15 @@ class DatabaseWorld:
             self._volumes[agent, team, since] = volume_since(agent, team, since)
         return self._volumes[agent, team, since]
 
+    def _is_near_volume_limit(self, run: Run, step: Step) -> bool:
+        def at_first(agent: str, team: str, since: datetime) -> Volume:
+            if (agent, team) not in self.first_volumes:
+                self.first_volumes[agent, team] = volume_since(agent, team, since)
+            return self.first_volumes[agent, team]
+
+        guard = self.catalog.guards.unusual_volume
+        return is_near_limit(step, run.team, guard, self.now, at_first)
+
     def waits_out_outage(self, connection: str) -> bool:
         current = self.catalog.connections.get(connection)
         if not (outage := current and current.outage):
@@ -247,9 +257,9 @@ class DatabaseWorld:
         models.ConnectionRest.objects.update_or_create(connection=name, defaults=turn)
         return None
 
-    def reserve(self, step: Step, terms: Terms, accounts: Collection[str] = ()) -> bool:
+    def reserve(self, run: Run, step: Step, terms: Terms, accounts: Collection[str] = ()) -> bool:
         is_a_try = any(_try_is_due(pause, self.now) for pause in self.connection_pauses(step))
-        names = self.guard_locks(step, terms) | {f"account {row_id}" for row_id in accounts}
+        names = self.guard_locks(run, step, terms) | {f"account {row_id}" for row_id in accounts}
         if is_a_try:
             names.add(f"connection {step.connection}")
         names -= self._reserved
@@ -261,12 +271,13 @@ class DatabaseWorld:
         self.now = max(self.now, timezone.now())  # A lease must not start before the wait did end.
         return True
 
-    def guard_locks(self, step: Step, terms: Terms) -> set[str]:
-        """Those that the step and the catalog alone tell of."""
+    def guard_locks(self, run: Run, step: Step, terms: Terms) -> set[str]:
+        """Those that can be known before the step's turn has come."""
         shared = {
             f"resource {step.lock}": bool(step.lock),
             f"rate {step.action}": terms.rate_limit is not None,
             f"recent {step.agent_id} {step.action}": self.catalog.rules_use_recent,
+            f"volume {step.agent_id}": step.gated and self._is_near_volume_limit(run, step),
         }
         return {*self.intent_locks(step), *(name for name, needed in shared.items() if needed)}
 
@@ -286,6 +297,7 @@ class DatabaseWorld:
         self._kin.forget()
         for answers in (
             self._recent,
+            self._volumes,
             self._without_duplicates,
             self._asked_for_duplicates,
             self._unique_intents,

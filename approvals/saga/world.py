@@ -164,7 +164,7 @@ class World(Protocol):
     def take_turn(self, connection: str, length: timedelta) -> datetime | None:
         """Have a connection's polls to oneself for so long, or else learn when it is free."""
 
-    def reserve(self, step: Step, terms: Terms, accounts: Collection[str] = ()) -> bool:
+    def reserve(self, run: Run, step: Step, terms: Terms, accounts: Collection[str] = ()) -> bool:
         """Keep the answers about this step true until the commit. False: ask again shortly."""
 
     def obstacle(self, run: Run, step: Step, terms: Terms) -> Obstacle | None:

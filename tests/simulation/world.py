@@ -212,7 +212,7 @@ class MemoryWorld:
     def unusual_volume(self, run, step):
         return ""
 
-    def reserve(self, step, terms, accounts=()):
+    def reserve(self, run, step, terms, accounts=()):
         return True
 
     def obstacle(self, run, step, terms):

@@ -14,8 +14,10 @@ from uuid import UUID
 import httpx
 import pytest
 import time_machine
+from django.db import OperationalError
 from django.test import Client
 from django.utils import timezone
+from psycopg.errors import LockNotAvailable
 
 from approvals.catalog.durations import parse_duration
 from approvals.models import Run
@@ -159,7 +161,12 @@ class Site(Installation):
         """As a worker does: in a convoy, and alone if that leaves a run behind."""
         looks = [Look(UUID(str(run_id))) for run_id in run_ids]
         while looks:
-            outcomes = work_together(looks)
+            try:
+                outcomes = work_together(looks)
+            except OperationalError as error:
+                if not isinstance(error.__cause__, LockNotAvailable):
+                    raise
+                outcomes = {}
             for look in (one for one in looks if one.run_id not in outcomes):
                 with suppress(NotFound):  # Another thread is changing it.
                     outcomes[look.run_id] = work_alone(look)

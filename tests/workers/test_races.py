@@ -3,6 +3,7 @@
 from functools import partial
 
 import pytest
+from django.utils import timezone
 
 from approvals import models
 from tests.support.catalogs import ALLOW_ALL, charge, label, refund, ship
@@ -69,6 +70,17 @@ def test_a_rate_limit_holds_across_workers(site, shop, locked):
     site.apply(ship={"rate_limit": {"count": 2, "per": "1h"}})
     race(looks(site, [site.agent.start(ship(str(order))) for order in range(6)]), locked=locked)
     assert len(shop.effects("shipments")) == (2 if locked else 6)
+
+
+@both_ways
+def test_the_volume_guard_holds_across_workers(site, shop, locked):
+    site.apply(rules=[ALLOW_ALL], guards={"unusual_volume": {"factor": 2, "at_least": 4}})
+    site.skip(f"{61 - timezone.now().minute}m")  # So that the usual refunds share one hour.
+    site.look_together(*(site.agent.start(refund(f"usual {n}", 100)).id for n in range(4)))
+    site.skip("1d")
+    burst = [site.agent.start(refund(f"burst {n}", 500)) for n in range(3)]
+    race(looks(site, burst), locked=locked)
+    assert len(shop.effects("refunds")) == 4 + (1 if locked else 3)
 
 
 @both_ways

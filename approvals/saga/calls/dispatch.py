@@ -201,7 +201,8 @@ def _reserve(run: Run, world: World, step: Step) -> bool:
         return accounts.accounts_to_lock(run, world, step) if is_first else frozenset()
 
     # Another step that it may offset can turn up while it waits for the locks.
-    if world.reserve(step, current_terms(world, step), locked := needed()) and needed() <= locked:
+    locked = needed()
+    if world.reserve(run, step, current_terms(world, step), locked) and needed() <= locked:
         return True
     step.send_at = world.now + CONTENTION_RECHECK
     return False

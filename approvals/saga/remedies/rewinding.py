@@ -174,7 +174,7 @@ def undo(run: Run, world: World, order: Order, step: Step) -> Step | None:
         drafted.reason = order.reason
         if drafted.intent:  # Judged under its locks now, it need not be looked up again to be sent.
             locked = accounts.accounts_to_lock(run, world, drafted)
-            world.reserve(drafted, world.action_of(drafted).terms, locked)
+            world.reserve(run, drafted, world.action_of(drafted).terms, locked)
         counterparts.add(run, world, drafted, Origin.REWIND, gated=False, by=order.by)
     return run.remedy_of(step, Purpose.UNDO)
 

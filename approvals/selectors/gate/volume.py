@@ -14,6 +14,9 @@ from approvals.saga.requesters import person_behind, share_of
 from approvals.saga.state import Step
 from approvals.selectors.gate import sent
 
+# As many as can start at once and unseen by each other: the convoys of four workers.
+STEPS_UNSEEN = 128
+
 
 @dataclass(frozen=True)
 class Volume:
@@ -21,12 +24,11 @@ class Volume:
     spend: Counter[str]
 
 
+Measure = Callable[[str, str, datetime], Volume]
+
+
 def unusual_volume(
-    step: Step,
-    team: str,
-    guard: UnusualVolume | None,
-    now: datetime,
-    measure: Callable[[str, str, datetime], Volume],
+    step: Step, team: str, guard: UnusualVolume | None, now: datetime, measure: Measure
 ) -> str:
     """Why this step would be one too many, if it would."""
     if not guard:
@@ -50,6 +52,19 @@ def unusual_volume(
         return ""
     whom = f"{agent} in the team {team}" if team and person_behind(agent) else agent
     return f"Automatic approval is suspended for {whom}: {seen} in its busiest hour before."
+
+
+def is_near_limit(
+    step: Step, team: str, guard: UnusualVolume | None, now: datetime, measure: Measure
+) -> bool:
+    """Whether such steps, starting all at once, could pass it. Then they must take turns."""
+
+    def with_unseen(agent: str, team: str, since: datetime) -> Volume:
+        seen = measure(agent, team, since)
+        unseen = Counter({step.currency: STEPS_UNSEEN * (step.amount or 0)})
+        return Volume(seen.count + STEPS_UNSEEN, seen.spend + unseen)
+
+    return bool(unusual_volume(step, team, guard, now, with_unseen))
 
 
 def volume_since(agent: str, team: str, since: datetime) -> Volume:

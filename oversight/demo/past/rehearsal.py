@@ -43,7 +43,7 @@ class QuietWorld(DatabaseWorld):
     def unusual_volume(self, run: Run, step: Step) -> str:
         return ""
 
-    def reserve(self, step: Step, terms: Terms, accounts: Collection[str] = ()) -> bool:
+    def reserve(self, run: Run, step: Step, terms: Terms, accounts: Collection[str] = ()) -> bool:
         return True
 
     def obstacle(self, run: Run, step: Step, terms: Terms) -> None:
