@@ -6,6 +6,7 @@ import pytest
 from django.utils import timezone
 
 from approvals.saga.actors import SYSTEM
+from approvals.services.books import comparing
 from approvals.services.books.starting import reconciliation_start
 from tests.books.helpers import (
     LISTING,
@@ -48,23 +49,48 @@ def test_a_line_without_a_key_may_be_that_of_a_step_with_no_reply_yet(site, shop
     assert [one[:2] for one in found(site)] == [("unrecorded", "ch_2"), ("unrecorded", "ch_3")]
 
 
-@pytest.mark.parametrize("since", [None, "before the step", "after the step"])
-def test_a_line_without_a_key_may_be_that_of_a_late_retry(site, shop, since):
+@pytest.fixture
+def retried(site, shop):
+    """Its second attempt, two hours after the first, made ch_1 and got no reply."""
     action = {"lookup": None, "retry": {"backoff": "15m"}}
     keep_books(site, {"charge_card": action}, columns=COLUMNS | {"time": "time"})
-    began = timezone.now()
     shop.faults.answer("POST /charges", 503, retry_after=3600)
     (run,) = charged(site)
-    shop.faults.drop("POST /charges", committed=True, times=None)
+    shop.faults.drop("POST /charges", committed=True)
     site.skip("2h")
     site.work()
+    assert (run.steps, len(shop.effects("charges"))) == ({"charge": "running"}, 1)
+    return run
+
+
+def start_with_keyless_lines(site, since=None):
     rest = f"USD,settled,{timezone.now().isoformat()}"
     data = f"id,ref,amount,currency,status,time\nch_1,,84.00,{rest}\nch_2,,5.00,{rest}".encode()
     site.skip("11m")
-    start = {"before the step": began, "after the step": began + timedelta(hours=1)}.get(since)
-    finish(site, reconciliation_start(SYSTEM, "charges", file=data, since=start).id)
-    assert (run.steps, len(shop.effects("charges"))) == ({"charge": "running"}, 1)
+    return reconciliation_start(SYSTEM, "charges", file=data, since=since).id
+
+
+@pytest.mark.parametrize("hours", [None, 1, 3])
+def test_a_line_without_a_key_may_be_that_of_a_late_retry(site, retried, hours):
+    finish(site, start_with_keyless_lines(site, hours and timezone.now() - timedelta(hours=hours)))
     assert found(site) == [("unrecorded", "ch_2")]
+
+
+def test_a_late_retry_may_be_answered_after_the_lines_were_matched(site, retried, monkeypatch):
+    def begin(*arguments, real=comparing._begin):
+        site.wait("1h")
+        real(*arguments)
+
+    monkeypatch.setattr(comparing, "_begin", begin)
+    finish(site, start_with_keyless_lines(site))
+    assert (retried.steps, found(site)) == ({"charge": "succeeded"}, [("unrecorded", "ch_2")])
+
+
+@pytest.mark.parametrize("hours", [None, 20])
+def test_a_step_under_way_hides_no_line_from_long_after_its_last_attempt(site, retried, hours):
+    site.skip("12h")
+    finish(site, start_with_keyless_lines(site, hours and timezone.now() - timedelta(hours=hours)))
+    assert found(site) == [("unrecorded", "ch_1"), ("unrecorded", "ch_2")]
 
 
 def test_two_records_with_one_identifier_and_no_id_are_two(site, shop):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from datetime import timedelta
 from uuid import UUID
 
 from pydantic_core import to_json
@@ -17,6 +18,7 @@ STRAY = "stray:"  # a record that no step is known to have made
 FOREIGN = "foreign"  # made by a step of an action that these books leave out
 NAMELESS = "nameless:"  # a step whose record could not be recognised
 MIN_ROWS_TO_ANALYZE = 2_000
+BOOKING_TAKES = timedelta(hours=1)  # at most, from an attempt to its record
 
 _STAGE = """
     INSERT INTO approvals_bookentry AS entry (reconciliation_id, key, subject, record, in_period)
@@ -38,9 +40,10 @@ _NAME_SUBJECTS = """
         SELECT %(step)s::text || id AS subject FROM approvals_step
         WHERE agent_id IN (SELECT name FROM approvals_agent)  -- for the index on sent_at
             AND sent_at BETWEEN %(since)s AND %(until)s AND action = ANY(%(actions)s)
-        UNION ALL  -- A later attempt may have made a record.
-        SELECT %(step)s::text || id FROM approvals_step
-        WHERE status = 'running' AND sent_at < %(since)s AND action = ANY(%(actions)s)
+        UNION ALL  -- Steps that were first sent earlier may have made records too.
+        SELECT %(step)s::text || step_id FROM approvals_attempt
+        WHERE action = ANY(%(actions)s) AND started_at BETWEEN %(earlier)s AND %(until)s
+            AND (number > 1 OR started_at < %(since)s)
         UNION ALL
         SELECT subject FROM approvals_discrepancy WHERE books = %(books)s AND closed_at IS NULL
     ) AS subjects ON CONFLICT DO NOTHING
@@ -90,7 +93,8 @@ def name_subjects(reconciliation: models.Reconciliation, actions: Iterable[str])
     """Steps and open findings get an entry each, so that those without a record are compared."""
     values = {"id": reconciliation.id, "books": reconciliation.books, "actions": list(actions)}
     listed = {"since": reconciliation.listed_since, "until": reconciliation.listed_until}
-    query(_NAME_SUBJECTS, {**values, **listed, "step": STEP})
+    earlier = reconciliation.listed_since - BOOKING_TAKES
+    query(_NAME_SUBJECTS, {**values, **listed, "earlier": earlier, "step": STEP})
 
 
 def analyze(reconciliation: models.Reconciliation) -> None:

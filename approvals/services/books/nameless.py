@@ -4,21 +4,20 @@ A record that could be such a step's is not judged, since nobody knows that no s
 """
 
 from collections.abc import Sequence
-from datetime import UTC, datetime, timedelta
-from itertools import product
+from datetime import datetime
 
-from django.db.models import Q
+from django.db.models import Max, Q
+from django.db.models.functions import Right
 
 from approvals import models
 from approvals.catalog.books import CatalogBooks
 from approvals.saga.books.judging import BookedStep, Sight
 from approvals.saga.books.records import KEY, Record
-from approvals.saga.vocabulary import NO_EFFECT, StepStatus
+from approvals.saga.vocabulary import NO_EFFECT
 from approvals.services.books import entries
 from approvals.services.books.subjects import Subject
 
-RETRIES_TAKE = timedelta(hours=1)  # from a step's first attempt to the one that made its record
-EVER = datetime.fromtimestamp(0, UTC)
+STAMP_CHARS = 20
 
 
 def note_nameless(
@@ -27,24 +26,25 @@ def note_nameless(
     sight: Sight,
     subjects: Sequence[Subject],
 ) -> None:
-    """Their entries are filed by amount and time, where `may_be_a_steps` looks."""
+    """Their entries are filed by amount, last attempt and first, where `may_be_a_steps` looks."""
     # A file may lack the column of keys, whatever `match` says.
     has_keys = reconciliation.source != models.Reconciliation.Source.FILE
-    entries.rename(
-        {
-            subject.entry_id: _filed(
-                books.part_of(step.action),
-                step.amount if books.money else None,
-                step.currency,
-                step.sent_between[0],
-                is_open=not step.erased_at and step.status != StepStatus.ACCEPTED,
-            )
-            for subject in subjects
-            if (step := subject.step) and step.sent_between and not subject.records
-            if step.action in books.spec.actions and _is_nameless(sight, step)
-            if not (has_keys and KEY in books.parts[books.part_of(step.action)].match)
-        }
-    )
+    nameless = [
+        (subject.entry_id, step, step.sent_between)
+        for subject in subjects
+        if (step := subject.step) and step.sent_between and not subject.records
+        if step.action in books.spec.actions and _is_nameless(sight, step)
+        if not (has_keys and KEY in books.parts[books.part_of(step.action)].match)
+    ]
+    attempts = models.Attempt.objects.filter(step__in=[step.id for _, step, _ in nameless])
+    last_tried = dict(attempts.values_list("step").annotate(Max("started_at")))
+    names = {}
+    for entry_id, step, (first, last) in nameless:
+        shelf = _shelf(
+            books.part_of(step.action), step.amount if books.money else None, step.currency
+        )
+        names[entry_id] = f"{shelf}{_stamp(last_tried.get(step.id, last))}{_stamp(first)}"
+    entries.rename(names)
 
 
 def has_nameless(reconciliation: models.Reconciliation) -> bool:
@@ -56,12 +56,13 @@ def may_be_a_steps(reconciliation: models.Reconciliation, sight: Sight, record: 
     if record.identifiers.get(KEY):
         return False
     earliest, latest = record.made_between or (reconciliation.since, reconciliation.until)
+    tried_since = _stamp(earliest - sight.lag - entries.BOOKING_TAKES)
     alike = Q()
-    for amount, is_open in product({record.amount, None}, (True, False)):
-        times = (EVER if is_open else earliest - sight.lag - RETRIES_TAKE, latest + sight.lag)
-        ends = [_filed(record.part, amount, record.currency, at, is_open=is_open) for at in times]
-        alike |= Q(subject__range=ends)
-    return models.BookEntry.objects.filter(alike, reconciliation=reconciliation).exists()
+    for shelf in {_shelf(record.part, one, record.currency) for one in (record.amount, None)}:
+        alike |= Q(subject__range=(shelf + tried_since, shelf + "9" * STAMP_CHARS))
+    found = models.BookEntry.objects.filter(alike, reconciliation=reconciliation)
+    by_then = _stamp(latest + sight.lag)
+    return found.alias(first=Right("subject", STAMP_CHARS)).filter(first__lte=by_then).exists()
 
 
 def _is_nameless(sight: Sight, step: BookedStep) -> bool:
@@ -73,9 +74,10 @@ def _is_nameless(sight: Sight, step: BookedStep) -> bool:
     return step.settled_at is not None and step.settled_at >= sight.started_at
 
 
-def _filed(
-    part: str, amount: int | None, currency: str, sent_at: datetime, *, is_open: bool
-) -> str:
-    """`is_open`: it was still being tried, so its record may be of any later time."""
+def _shelf(part: str, amount: int | None, currency: str) -> str:
     money = "" if amount is None else f"{amount}{currency}"
-    return f"{entries.NAMELESS}{part}:{money}:{is_open:d}:{max(sent_at.timestamp(), 0):020.6f}"
+    return f"{entries.NAMELESS}{part}:{money}:"
+
+
+def _stamp(moment: datetime) -> str:
+    return f"{max(moment.timestamp(), 0):0{STAMP_CHARS}.6f}"
