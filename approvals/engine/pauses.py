@@ -9,8 +9,9 @@ from django.utils import timezone
 from approvals import models
 from approvals.catalog.durations import format_duration
 from approvals.engine import locks
+from approvals.engine.nudges import nudge
 from approvals.engine.record import record_system_event
-from approvals.engine.store import Store, make_due_unless_busy
+from approvals.engine.store import Store
 from approvals.engine.world import DatabaseWorld
 from approvals.saga.actors import SYSTEM, Actor
 from approvals.saga.calls.evidence import FOUND
@@ -87,7 +88,7 @@ def lift_pause(pause: models.Pause, by: Actor) -> list[UUID]:
         return []
     record_system_event(Notice.GUARD_LIFTED, by, pause=pause.id, subject=pause.subject)
     held = Q(blocker__in=[Blocker.PAUSE, Blocker.CONNECTION])
-    make_due_unless_busy(models.Step.objects.filter(held).values("run"))
+    nudge(set(models.Step.objects.filter(held).values_list("run", flat=True)))
     return _blocked_runs(held, MAX_WOKEN_AT_ONCE)
 
 

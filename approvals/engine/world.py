@@ -36,7 +36,7 @@ from approvals.selectors.gate.volume import Volume, is_near_limit, unusual_volum
 from approvals.selectors.runs.files import files_of
 from approvals.selectors.things.touches import touches_of
 
-# Lifting a pause makes its runs due. This is for one that was being changed at that moment.
+# Lifting a pause makes its runs due. This is for one that it missed.
 MIN_PAUSE_RECHECK, MAX_PAUSE_RECHECK = timedelta(seconds=15), timedelta(minutes=10)
 SIGN_OF_LIFE_SECONDS = 1
 # After so many steps of one run, the next question is asked for all of them.
@@ -310,6 +310,8 @@ class DatabaseWorld:
         if pause := rewinds.pause_in_the_way(self.pauses, run, step):
             why = f"{pause.created_by} has paused {pause.subject}. {pause.note}".strip()
             gap = min((self.now - pause.created_at) / 2, MAX_PAUSE_RECHECK)
+            if step.blocker != Blocker.PAUSE:  # Whoever lifts it now cannot see this step yet.
+                gap = MIN_PAUSE_RECHECK
             return Obstacle(Blocker.PAUSE, why, self.now + max(gap, MIN_PAUSE_RECHECK))
         for held in self.connection_pauses(step):
             if held.next_try_at and not _try_is_due(held, self.now):

@@ -1,11 +1,16 @@
 """Each race is run twice: with its lock, and without, to show that the lock is what wins it."""
 
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from uuid import UUID
 
 import pytest
+from django.db import connection, transaction
 from django.utils import timezone
 
 from approvals import models
+from approvals.engine import changes, nudges
+from approvals.services.work import Look, work_alone
 from tests.support.catalogs import ALLOW_ALL, charge, label, refund, ship
 from tests.support.races import both_ways, looks, race
 
@@ -105,3 +110,30 @@ def test_one_key_starts_one_run(site):
         return site.agent.post("/runs", key="same", steps=[charge()], expect="any").status_code
 
     assert sorted(race([start] * 6, locked=True)) == [200] * 5 + [201]
+
+
+def lift_elsewhere(site, pause):
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(site.manager.call, "DELETE", f"/pauses/{pause['id']}").result()
+        pool.submit(lambda: connection.close()).result()
+
+
+def test_a_run_that_meets_an_old_pause_as_it_is_lifted_soon_goes_on(site, shop):
+    pause = site.manager.post("/pauses", note="Not now.")
+    site.skip("1h")
+    run = site.agent.start(ship())
+    with transaction.atomic():
+        assert work_alone(Look(UUID(run.id))) is None
+        lift_elsewhere(site, pause)
+    site.wait("16s")
+    assert len(shop.effects("shipments")) == 1
+
+
+def test_a_paused_run_that_is_busy_when_the_pause_is_lifted_still_finds_out(site, shop):
+    pause, run = site.manager.post("/pauses", note="Not now."), site.agent.start(ship())
+    site.wait("5m")
+    with changes.locked(run.id):
+        lift_elsewhere(site, pause)
+    nudges.repeat_nudges()
+    site.work()
+    assert len(shop.effects("shipments")) == 1
