@@ -214,6 +214,8 @@ class DatabaseWorld:
     def unusual_volume(self, run: Run, step: Step) -> str:
         if suspension := self.pause_over(run, step, models.Pause.Kind.UNUSUAL_VOLUME):
             return suspension.note
+        if not self._is_near_volume_limit(run, step):
+            return ""
         guard = self.catalog.guards.unusual_volume
         if why := unusual_volume(step, run.team, guard, self.now, self._volume):
             self.unusual_agents[step.agent_id, run.team] = why
@@ -273,11 +275,12 @@ class DatabaseWorld:
 
     def guard_locks(self, run: Run, step: Step, terms: Terms) -> set[str]:
         """Those that can be known before the step's turn has come."""
+        is_automatic = step.gated and not step.holds
         shared = {
             f"resource {step.lock}": bool(step.lock),
             f"rate {step.action}": terms.rate_limit is not None,
             f"recent {step.agent_id} {step.action}": self.catalog.rules_use_recent,
-            f"volume {step.agent_id}": step.gated and self._is_near_volume_limit(run, step),
+            f"volume {step.agent_id}": is_automatic and self._is_near_volume_limit(run, step),
         }
         return {*self.intent_locks(step), *(name for name, needed in shared.items() if needed)}
 
