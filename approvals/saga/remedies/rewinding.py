@@ -171,7 +171,7 @@ def undo(run: Run, world: World, order: Order, step: Step) -> Step | None:
         retries.revive(run, world, existing, order.by, order.reason)
     else:
         drafted = counterparts.draft(run, world, step, Purpose.UNDO)
-        drafted.reason = order.reason
+        drafted.reason, drafted.gated = order.reason, False
         if drafted.intent:  # Judged under its locks now, it need not be looked up again to be sent.
             locked = accounts.accounts_to_lock(run, world, drafted)
             world.reserve(run, drafted, world.action_of(drafted).terms, locked)
